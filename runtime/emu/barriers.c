@@ -1,0 +1,102 @@
+// Where the threads of a block, or the lanes of a warp, wait for each other. As on a GPU, a thread that
+// has exited is not waited for. The last to arrive gives way like the rest, which keeps the lanes in step.
+#include "block.h"
+
+static uint32_t lowest(uint32_t bits) { return (uint32_t)__builtin_ctz(bits); }
+
+static struct thread **lanes_of(struct block *block, uint32_t warp) {
+  return &block->threads[(size_t)warp * EMU_WARP_SIZE];
+}
+
+void adsm_emu_yield(struct emu_thread *self) { thread_suspend((struct thread *)self, THREAD_READY); }
+
+// A count is given in whole warps, even where the block's last warp is short.
+static void open_if_complete(struct block *block, uint32_t id) {
+  const struct barrier *barrier = &block->barriers[id];
+  const bool all_here =
+      barrier->tally.arrived >= block->live && barrier->expected <= round_up(block->size, EMU_WARP_SIZE);
+  if (!all_here && (!barrier->expected || barrier->tally.arrived < barrier->expected)) return;
+  block->barriers_in_use &= ~(1U << id);
+  for (uint32_t rank = 0; rank < block->started; rank++) {
+    struct thread *thread = block->threads[rank];
+    if (!thread || thread->state != THREAD_AT_BARRIER || thread->awaited != id) continue;
+    thread->tally = barrier->tally;
+    thread->state = THREAD_READY;
+  }
+}
+
+static void arrive(struct block *block, uint32_t id, uint32_t count, bool vote) {
+  struct barrier *barrier = &block->barriers[id];
+  if (!(block->barriers_in_use >> id & 1)) *barrier = (struct barrier){.expected = count};
+  block->barriers_in_use |= 1U << id;
+  barrier->tally.arrived++;
+  barrier->tally.agreed += vote;
+  open_if_complete(block, id);
+}
+
+void adsm_emu_arrive(struct emu_thread *self, uint32_t id, uint32_t count) {
+  arrive(((struct thread *)self)->block, id % BLOCK_BARRIERS, count, false);
+  adsm_emu_yield(self);
+}
+
+struct emu_tally adsm_emu_barrier(struct emu_thread *self, uint32_t id, uint32_t count, bool vote) {
+  struct thread *thread = (struct thread *)self;
+  thread->state = THREAD_AT_BARRIER;
+  thread->awaited = id % BLOCK_BARRIERS;
+  arrive(thread->block, thread->awaited, count, vote);
+  thread_suspend(thread, thread->state);
+  return thread->tally;
+}
+
+// Each lane gets its own copy of the values, because another may start the next exchange before it has run.
+static void exchange_if_complete(struct block *block, uint32_t warp_index, uint32_t mask) {
+  struct warp *warp = &block->warps[warp_index];
+  struct thread **lanes = lanes_of(block, warp_index);
+  const uint32_t partners = mask & warp->live;
+  if (partners & ~warp->waiting) return;
+  uint64_t values[EMU_WARP_SIZE] = {0};
+  for (uint32_t rest = partners; rest; rest &= rest - 1) {
+    const struct thread *lane = lanes[lowest(rest)];
+    if ((lane->awaited & warp->live) != partners) return;
+    values[lowest(rest)] = lane->offered;
+  }
+  warp->waiting &= ~partners;
+  for (uint32_t rest = partners; rest; rest &= rest - 1) {
+    struct thread *lane = lanes[lowest(rest)];
+    memcpy(lane->visible.lanes, values, sizeof values);
+    lane->partners = partners;
+    lane->state = THREAD_READY;
+  }
+}
+
+uint32_t adsm_emu_exchange(struct emu_thread *self, uint32_t mask, uint64_t value) {
+  struct thread *thread = (struct thread *)self;
+  thread->state = THREAD_AT_EXCHANGE;
+  thread->awaited = mask | 1U << self->lane;
+  thread->offered = value;
+  thread->block->warps[self->warp].waiting |= 1U << self->lane;
+  exchange_if_complete(thread->block, self->warp, thread->awaited);
+  thread_suspend(thread, thread->state);
+  return thread->partners;
+}
+
+// After one turn for all, the first lane to resume gathers those that have stopped at the same place.
+uint32_t adsm_emu_active_lanes(struct emu_thread *self, const void *site) {
+  struct thread *thread = (struct thread *)self, **lanes = lanes_of(thread->block, self->warp);
+  thread->site = site;
+  adsm_emu_yield(self);
+  uint32_t together = 0;
+  for (uint32_t lane = 0; thread->site && lane < EMU_WARP_SIZE; lane++)
+    if (lanes[lane] && lanes[lane]->site == site) together |= 1U << lane;
+  for (uint32_t rest = together; rest; rest &= rest - 1) {
+    lanes[lowest(rest)]->site = NULL;
+    lanes[lowest(rest)]->partners = together;
+  }
+  return thread->partners;
+}
+
+void barriers_note_exit(struct block *block, uint32_t warp) {
+  for (uint32_t rest = block->barriers_in_use; rest; rest &= rest - 1) open_if_complete(block, lowest(rest));
+  for (uint32_t rest = block->warps[warp].waiting; rest; rest &= (rest - 1) & block->warps[warp].waiting)
+    exchange_if_complete(block, warp, lanes_of(block, warp)[lowest(rest)]->awaited);
+}

@@ -1,0 +1,107 @@
+// What the C that ptx2c writes and libadsm-emu agree on: the tables that describe a module, the state of
+// one GPU thread, and the calls that a kernel makes into the library.
+#ifndef ADSM_EMU_ABI_H
+#define ADSM_EMU_ABI_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+  EMU_WARP_SIZE = 32,
+  EMU_MULTIPROCESSORS = 8,
+  EMU_STACK_BYTES = 1 << 20,  // CUDA allows a thread 512 KiB of local memory
+  EMU_SHARED_BYTES = 1 << 28, // dynamic shared memory, then every __shared__ variable of the process
+};
+
+struct emu_index {
+  uint32_t x, y, z;
+};
+
+// A device address in [start, start + size) names the byte that lies `size` further on.
+struct emu_window {
+  uintptr_t start, size;
+};
+
+struct emu_block {
+  struct emu_index index, size, grid_size;
+  struct emu_window window;
+  char *shared; // a PTX shared address is an offset from here
+  uint32_t dynamic_shared_bytes;
+};
+
+struct emu_thread {
+  const struct emu_block *block;
+  struct emu_index index;
+  uint32_t lane, warp;
+  uint32_t polls; // operations that a spin loop could be made of
+  uintptr_t stack;
+  uint64_t lanes[EMU_WARP_SIZE]; // what each lane brought to the last exchange
+};
+
+// Kernels and device functions share one signature, so a call through a pointer needs no prototype.
+typedef void emu_function(struct emu_thread *self, void *result, void *const *arguments);
+
+enum emu_storage { EMU_DEVICE, EMU_MANAGED, EMU_SHARED };
+
+struct emu_variable {
+  const char *name;
+  enum emu_storage storage;
+  size_t size, alignment;
+  void (*initialize)(char *zeroed); // or NULL
+  uint64_t address;                 // given by the library
+};
+
+struct emu_parameter {
+  uint32_t offset, size;
+};
+
+struct emu_kernel {
+  const char *name;
+  emu_function *run;
+  const struct emu_parameter *parameters;
+  uint32_t parameter_count, parameter_bytes;
+  uint32_t shared_bytes;
+  uint32_t max_threads; // from __launch_bounds__, or 0
+  int architecture;     // 90 for sm_90
+};
+
+struct emu_module {
+  const struct emu_kernel *kernels; // ends with a NULL name
+  struct emu_variable **variables;  // ends with NULL
+};
+
+struct emu_tally {
+  uint32_t arrived, agreed;
+};
+
+#pragma GCC visibility push(default)
+
+// Returns the handle that nvcc's registration calls pass back.
+void **adsm_emu_register(struct emu_module *module);
+// For initialisers, which may name a variable whose module is not registered yet.
+uint64_t adsm_emu_address_of(struct emu_variable *variable);
+
+// Lets every other thread of the block take a step.
+void adsm_emu_yield(struct emu_thread *self);
+// A `count` of 0 stands for all the threads that have not exited.
+struct emu_tally adsm_emu_barrier(struct emu_thread *self, uint32_t id, uint32_t count, bool vote);
+void adsm_emu_arrive(struct emu_thread *self, uint32_t id, uint32_t count);
+// Waits for the lanes in `mask`, fills self->lanes, and returns the lanes that took part.
+uint32_t adsm_emu_exchange(struct emu_thread *self, uint32_t mask, uint64_t value);
+// The lanes that reach the same `site` together.
+uint32_t adsm_emu_active_lanes(struct emu_thread *self, const void *site);
+_Noreturn void adsm_emu_exit(struct emu_thread *self);
+_Noreturn void adsm_emu_trap(struct emu_thread *self);
+uint64_t adsm_emu_nanoseconds(void);
+
+// The functions that PTX expects the driver to supply.
+emu_function adsm_emu_vprintf, adsm_emu_assert_fail, adsm_emu_malloc, adsm_emu_free;
+
+#pragma GCC visibility pop
+
+static inline char *emu_locate(struct emu_window window, uint64_t address) {
+  return (char *)(address - window.start < window.size ? address + window.size : address);
+}
+
+#endif

@@ -1,0 +1,20 @@
+// The kernels and variables of the program, as ptx2c's tables and nvcc's registration calls announce them.
+#ifndef EMU_MODULES_H
+#define EMU_MODULES_H
+
+#include "api.h"
+
+// What a cudaKernel_t points to.
+struct CUkern_st {
+  const struct emu_kernel *code;
+  _Atomic int dynamic_shared_limit;
+};
+
+// Takes a kernel's host function or its handle.
+struct CUkern_st *modules_find_kernel(const void *function);
+const struct emu_variable *modules_find_variable(const void *symbol);
+cudaError_t modules_describe_parameter(const void *function, size_t index, size_t *offset, size_t *size);
+// Gives every variable its first value again.
+void modules_reset(void);
+
+#endif

@@ -1,0 +1,174 @@
+// Instructions that compute a register from other registers.
+#include "instruction.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static const struct type *type_of_operand(const struct instruction *instruction, size_t position) {
+  const struct type *type = instruction->type;
+  switch (instruction->rule->signature[position]) {
+  case 's': return instruction->second_type ? instruction->second_type : type;
+  case 'w': return type_sized(type->class, type->bits * 2);
+  case 'b': return type_sized(BITS, type->bits < 32 ? 32 : type->bits);
+  case 'u': return type_named("u32");
+  case 'i': return type_named("s32");
+  case 'l': return type_named("u64");
+  case 'p': return type_named("pred");
+  default: return type;
+  }
+}
+
+static const char *flushed(const struct instruction *instruction, const struct type *type,
+                           const char *value) {
+  return instruction->flushes && equal(type->name, "f32") ? format("emu_flush(%s)", value) : value;
+}
+
+static const char *source(const struct instruction *instruction, size_t position, unsigned lane) {
+  const struct type *type = type_of_operand(instruction, position);
+  const char *bits = operand_bits(instruction, instruction->operands[position], type);
+  const char *value = flushed(instruction, type, value_from_bits(type, bits, lane));
+  return instruction->rounding_mode ? format("EMU_OPAQUE(%s)", value) : value;
+}
+
+static const char *placeholder(const struct instruction *instruction, char letter, unsigned lane) {
+  if (isdigit((unsigned char)letter)) return source(instruction, (size_t)(letter - '0'), lane);
+  const struct type *type = instruction->type, *second = instruction->second_type;
+  switch (letter) {
+  case 'T': return type->c_type;
+  case 'B': return format("%u", type->bits);
+  case 'F': return equal(type->name, "f32") ? "f" : "";
+  case 'S': return type->class == SIGNED ? "true" : "false";
+  default: return second && second->class == SIGNED ? "true" : "false";
+  }
+}
+
+const char *formula_expand(const struct instruction *instruction, unsigned lane) {
+  const char *text = "", *rest = instruction->rule->formula;
+  for (const char *mark; (mark = strchr(rest, '$')); rest = mark + 2)
+    text = format("%s%.*s%s", text, (int)(mark - rest), rest, placeholder(instruction, mark[1], lane));
+  return format("%s%s", text, rest);
+}
+
+static const char *result_bits(const struct instruction *instruction, const char *value) {
+  const struct type *type = type_of_operand(instruction, 0);
+  if (instruction->saturates && type->class == FLOAT) value = format("emu_saturate(%s)", value);
+  return value_to_bits(type, flushed(instruction, type, value));
+}
+
+static const char *pair_bits(const struct instruction *instruction, const char *low, const char *high) {
+  return format("%s | (u32)%s << 16", result_bits(instruction, low), result_bits(instruction, high));
+}
+
+static const char *assign_rounded(const struct instruction *instruction, const char *bits) {
+  if (!instruction->rounding_mode) return operand_assign(instruction, instruction->operands[0], bits);
+  return format("{ fesetround(%s); volatile u64 rounded = %s; fesetround(FE_TONEAREST); %s }",
+                instruction->rounding_mode, bits,
+                operand_assign(instruction, instruction->operands[0], "rounded"));
+}
+
+// add.s32 d, a, b  ->  d = a + b;
+const char *translate_value(const struct instruction *instruction) {
+  const char *value = formula_expand(instruction, 0);
+  if (type_of_operand(instruction, 0)->half)
+    return assign_rounded(instruction, pair_bits(instruction, value, formula_expand(instruction, 1)));
+  return assign_rounded(instruction, result_bits(instruction, value));
+}
+
+// bar.sync 0  ->  adsm_emu_barrier(self, 0, 0, false);
+const char *translate_effect(const struct instruction *instruction) {
+  return format("%s;", formula_expand(instruction, 0));
+}
+
+// shfl.sync.up.b32 d|p, ...  ->  { bool flag; d = emu_shuffle(..., &flag); p = flag; }
+const char *translate_flagged(const struct instruction *instruction) {
+  const struct operand *second = instruction->operands[0]->second;
+  return format("{ bool flag; %s %s }", translate_value(instruction),
+                second ? operand_assign(instruction, second, "flag") : "");
+}
+
+static const char *combined(const struct instruction *instruction, const char *outcome) {
+  if (!instruction->combiner) return outcome;
+  return format("(%s %s %s)", outcome, instruction->combiner,
+                operand_read(instruction, instruction->operands[3], type_named("pred")));
+}
+
+// `set` writes 1.0 or all ones, to each half where it compares pairs.
+static const char *set_bits(const struct instruction *instruction) {
+  const struct type *type = instruction->type;
+  const bool pairs = instruction->second_type->half != NULL;
+  const char *truth = type->class == FLOAT ? value_to_bits(type, "1") : pairs ? "0xffffU" : "~0U";
+  const char *low = format("(first ? %s : 0U)", truth);
+  return pairs ? format("%s | (second ? %s : 0U) << 16", low, truth) : low;
+}
+
+// setp.lt.s32 p|q, a, b  ->  p = a < b; q = !p;  For pairs, q is the outcome for the upper halves.
+const char *translate_comparison(const struct instruction *instruction) {
+  const struct operand *target = instruction->operands[0];
+  const char *first = format("(%s)", formula_expand(instruction, 0));
+  const char *second = type_of_operand(instruction, 1)->half ? format("(%s)", formula_expand(instruction, 1))
+                                                             : format("!%s", first);
+  if (!instruction->second_type && !target->second)
+    return operand_assign(instruction, target, combined(instruction, first));
+  return format(
+      "{ const bool first = %s, second = %s; %s %s }", combined(instruction, first),
+      combined(instruction, second),
+      operand_assign(instruction, target, instruction->second_type ? set_bits(instruction) : "first"),
+      target->second ? operand_assign(instruction, target->second, "second") : "");
+}
+
+static const char *limits_of(const struct type *type) {
+  if (type->class == SIGNED) return format("INT%u_MIN, INT%u_MAX", type->bits, type->bits);
+  return format("0, UINT%u_MAX", type->bits);
+}
+
+// cvt.rzi.s32.f32 d, a  ->  d = emu_float_to_integer(trunc(a), INT32_MIN, INT32_MAX);
+const char *translate_conversion(const struct instruction *instruction) {
+  const struct type *to = instruction->type, *from = type_of_operand(instruction, 1);
+  const char *value = formula_expand(instruction, 0);
+  if (to->half && instruction->operand_count == 3)
+    return assign_rounded(instruction, pair_bits(instruction, source(instruction, 2, 0), value));
+  if (instruction->integer_rounding) value = format("%s(%s)", instruction->integer_rounding, value);
+  if (to->class != FLOAT && from->class == FLOAT)
+    value = format("emu_float_to_integer(%s, %s)", value, limits_of(to));
+  else if (to->class != FLOAT && instruction->saturates)
+    value = format("emu_clamp(%s, %s)", value, limits_of(to));
+  return assign_rounded(instruction, result_bits(instruction, value));
+}
+
+static unsigned width_of_items(const struct instruction *instruction, const struct operand *list) {
+  unsigned count = 1;
+  for (const struct operand *item = list->items->next; item; item = item->next) count++;
+  return instruction->type->bits / count;
+}
+
+// mov.b64 d, {a, b}  ->  d = a | b << 32;
+static const char *packed(const struct instruction *instruction, const struct operand *list) {
+  const struct type *part = type_sized(BITS, width_of_items(instruction, list));
+  const char *bits = "0";
+  unsigned shift = 0;
+  for (const struct operand *item = list->items; item; item = item->next, shift += part->bits)
+    bits = format("%s | (u%u)%s << %u", bits, instruction->type->bits, operand_read(instruction, item, part),
+                  shift);
+  return bits;
+}
+
+// mov.b64 {a, b}, s  ->  a = s; b = s >> 32;
+static const char *unpack(const struct instruction *instruction, const struct operand *list,
+                          const char *bits) {
+  const unsigned width = width_of_items(instruction, list);
+  const char *code = format("const u%u whole = %s;", instruction->type->bits, bits);
+  unsigned shift = 0;
+  for (const struct operand *item = list->items; item; item = item->next, shift += width)
+    code =
+        format("%s %s", code, operand_assign(instruction, item, format("(u%u)(whole >> %u)", width, shift)));
+  return format("{ %s }", code);
+}
+
+const char *translate_move(const struct instruction *instruction) {
+  const struct operand *to = instruction->operands[0], *from = instruction->operands[1];
+  const char *bits = from->kind == OPERAND_LIST && from->items
+                         ? packed(instruction, from)
+                         : operand_bits(instruction, from, instruction->type);
+  if (to->kind == OPERAND_LIST && to->items) return unpack(instruction, to, bits);
+  return operand_assign(instruction, to, bits);
+}

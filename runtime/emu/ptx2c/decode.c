@@ -1,0 +1,104 @@
+#include "instruction.h"
+
+#include <string.h>
+
+// Modifiers that tune caches, scheduling or precision, none of which changes a result here.
+static const char hints[] = "approx full uni aligned noftz weak nc ca cg cs lu cv wb wt cta gpu sys gl sc "
+                            "L1::evict_normal L1::evict_first L1::evict_last L1::evict_unchanged "
+                            "L1::no_allocate L2::evict_normal L2::evict_first L2::evict_last "
+                            "L2::64B L2::128B L2::256B v2 v4 v8";
+
+static const struct {
+  const char *name, *mode, *to_integer;
+} roundings[] = {
+    {"rn", NULL, NULL},        {"rz", "FE_TOWARDZERO", NULL}, {"rm", "FE_DOWNWARD", NULL},
+    {"rp", "FE_UPWARD", NULL}, {"rni", NULL, "rint"},         {"rzi", NULL, "trunc"},
+    {"rmi", NULL, "floor"},    {"rpi", NULL, "ceil"},
+};
+
+const char *location_path(const struct module *module, struct location location) {
+  for (const struct source_file *file = module->files; file; file = file->next)
+    if (location.line && file->number == location.file) return file->quoted_path;
+  return NULL;
+}
+
+void instruction_refuse(const struct instruction *instruction, const char *what) {
+  const struct location location = instruction->statement->location;
+  const char *path = location_path(instruction->module, location);
+  const char *place = path ? format("%.*s:%u: ", (int)strlen(path) - 2, path + 1, location.line) : "";
+  fail("%sthe emulator does not support %s, in %s %s", place, what,
+       instruction->function->body->is_kernel ? "kernel" : "function", instruction->function->name);
+}
+
+static bool take_rounding(struct instruction *instruction, const char *modifier) {
+  for (size_t i = 0; i < COUNT(roundings); i++) {
+    if (!equal(modifier, roundings[i].name)) continue;
+    instruction->rounding_mode = roundings[i].mode;
+    instruction->integer_rounding = roundings[i].to_integer;
+    return true;
+  }
+  return false;
+}
+
+// Records a modifier that means the same on many opcodes. The others stay in the rule's name.
+static bool take_modifier(struct instruction *instruction, const char *opcode, const char *modifier) {
+  if (type_named(modifier))
+    *(instruction->type ? &instruction->second_type : &instruction->type) = type_named(modifier);
+  else if (space_named(modifier) != SPACE_GENERIC && !equal(opcode, "isspacep"))
+    instruction->space = space_named(modifier);
+  else if (among(opcode, "set setp") && among(modifier, "and or xor"))
+    instruction->combiner = modifier[0] == 'a' ? "&" : modifier[0] == 'o' ? "|" : "^";
+  else if (equal(modifier, "ftz"))
+    instruction->flushes = true;
+  else if (equal(modifier, "sat"))
+    instruction->saturates = true;
+  else if (among(modifier, "volatile mmio"))
+    instruction->is_volatile = true;
+  else if (among(modifier, "relaxed acquire release acq_rel"))
+    instruction->is_ordered = true;
+  else
+    return take_rounding(instruction, modifier) || among(modifier, hints);
+  return true;
+}
+
+// mad.rn.ftz.f32 -> "mad";  mul.wide.s32 -> "mul.wide";  set.lt.and.u32.f32 -> "setp.lt"
+static const char *take_modifiers(struct instruction *instruction) {
+  char *rest = format("%s", instruction->statement->text);
+  const char *opcode = strsep(&rest, ".");
+  const char *name = equal(opcode, "set") ? "setp" : equal(opcode, "barrier") ? "bar" : opcode;
+  while (rest) {
+    const char *modifier = strsep(&rest, ".");
+    if (!take_modifier(instruction, opcode, modifier)) name = format("%s.%s", name, modifier);
+  }
+  const bool clamps_integer =
+      instruction->saturates && instruction->type && instruction->type->class != FLOAT;
+  return clamps_integer && !equal(opcode, "cvt") ? format("%s.sat", name) : name;
+}
+
+// `red` is `atom` with nowhere to put the old value.
+static const char *take_operands(struct instruction *instruction, const char *name) {
+  static const struct operand sink = {.kind = OPERAND_NAME, .name = "_"};
+  if (strncmp(name, "red.", 4) == 0) {
+    instruction->operands[instruction->operand_count++] = &sink;
+    name = format("atom%s", name + 3);
+  }
+  for (const struct operand *operand = instruction->statement->operands; operand; operand = operand->next) {
+    if (instruction->operand_count == MAX_OPERANDS) return "";
+    instruction->operands[instruction->operand_count++] = operand;
+  }
+  return name;
+}
+
+const char *instruction_translate(const struct module *module, const struct symbol *function,
+                                  const struct statement *statement) {
+  struct instruction instruction = {.module = module, .function = function, .statement = statement};
+  const char *name = take_operands(&instruction, take_modifiers(&instruction));
+  const bool is_set = strncmp(statement->text, "set.", 4) == 0;
+  const struct type *deciding = is_set ? instruction.second_type : instruction.type;
+  instruction.rule = rule_find(name, deciding ? deciding->class : UNTYPED,
+                               instruction.operand_count - (instruction.combiner != NULL));
+  if (!instruction.rule) instruction_refuse(&instruction, format("the instruction '%s'", statement->text));
+  const char *code = instruction.rule->translate(&instruction);
+  if (!statement->guard) return code;
+  return format("if (%s) { %s }", operand_read(&instruction, statement->guard, type_named("pred")), code);
+}

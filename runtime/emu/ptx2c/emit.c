@@ -1,0 +1,181 @@
+#include "emit.h"
+
+#include "instruction.h"
+
+struct emitter {
+  FILE *out;
+  const struct module *module;
+  const char *module_id;
+};
+
+static bool is_kernel(const struct symbol *symbol) { return symbol->body && symbol->body->is_kernel; }
+
+static bool is_defined_variable(const struct symbol *symbol) { return symbol->linkage != LINKAGE_EXTERN; }
+
+// Between relocatable modules, the host's linker does the work of the device linker.
+static const char *storage_class(const struct emitter *emitter, const struct symbol *symbol) {
+  if (symbol->linkage == LINKAGE_EXTERN) {
+    if (!emitter->module_id) fail("the emulator has no definition of '%s'", symbol->name);
+    return "extern ";
+  }
+  if (!emitter->module_id || symbol->linkage == LINKAGE_PRIVATE || is_kernel(symbol)) return "static ";
+  return symbol->linkage == LINKAGE_WEAK ? "__attribute__((weak)) " : "";
+}
+
+static void emit_declarations(const struct emitter *emitter) {
+  for (const struct symbol *symbol = emitter->module->scope->symbols; symbol; symbol = symbol->next)
+    if (symbol->space == SPACE_FUNCTION && !symbol_builtin(symbol))
+      fprintf(emitter->out, "%semu_function %s;\n", storage_class(emitter, symbol), symbol_c_name(symbol));
+  for (const struct symbol *symbol = emitter->module->variables; symbol; symbol = symbol->next_in_module)
+    if (!symbol_is_dynamic_shared(symbol))
+      fprintf(emitter->out, "%sstruct emu_variable %s;\n", storage_class(emitter, symbol),
+              symbol_c_name(symbol));
+}
+
+static const char *initial_address(const struct symbol *variable, const struct operand *value) {
+  const struct symbol *target = scope_find(variable->scope, value->name);
+  if (!target) fail("the initialiser of '%s' names '%s', which is unknown", variable->name, value->name);
+  const char *base = target->space == SPACE_FUNCTION
+                         ? symbol_address(target)
+                         : format("adsm_emu_address_of(&%s)", symbol_c_name(target));
+  return format("(%s + %lld) >> %d", base, (long long)value->value,
+                value->mask ? __builtin_ctzll(value->mask) : 0);
+}
+
+// Constants come from an array; addresses are known only at run time, and are stored over it.
+static void emit_initializer(FILE *out, const struct symbol *variable) {
+  const unsigned bits = variable->type->bits;
+  size_t index = 0;
+  fprintf(out, "static void initialize_%s(char *zeroed) {\n  static const u%u image[] = {",
+          symbol_c_name(variable), bits);
+  for (const struct operand *value = variable->values; value; value = value->next) {
+    if (value->items) fail("the emulator does not support the nested initialiser of '%s'", variable->name);
+    fprintf(out, "%s%#llx,", index++ % 16 ? "" : "\n    ",
+            value->name ? 0 : constant_bits(value, variable->type));
+  }
+  fputs("};\n  __builtin_memcpy(zeroed, image, sizeof image);\n", out);
+  index = 0;
+  for (const struct operand *value = variable->values; value; value = value->next, index++)
+    if (value->name)
+      fprintf(out, "  ((u%u *)zeroed)[%zu] = %s;\n", bits, index, initial_address(variable, value));
+  fputs("}\n", out);
+}
+
+static void emit_variable(const struct emitter *emitter, const struct symbol *variable) {
+  const char *name = symbol_c_name(variable);
+  const char *storage = variable->space == SPACE_SHARED ? "EMU_SHARED"
+                        : variable->managed             ? "EMU_MANAGED"
+                                                        : "EMU_DEVICE";
+  if (variable->values) emit_initializer(emitter->out, variable);
+  fprintf(emitter->out, "%sstruct emu_variable %s = {\"%s\", %s, %zu, %zu, %s};\n",
+          storage_class(emitter, variable), name, variable->name, storage, variable->size,
+          variable->alignment, variable->values ? format("initialize_%s", name) : "0");
+}
+
+static void emit_locals(FILE *out, const struct scope *scope) {
+  for (const struct symbol *symbol = scope->symbols; symbol; symbol = symbol->next) {
+    if (symbol->space == SPACE_REGISTER)
+      fprintf(out, " %s %s = 0;",
+              symbol->type->class == PREDICATE ? "bool" : format("u%u", symbol->type->bits),
+              symbol_c_name(symbol));
+    else if (symbol->space == SPACE_LOCAL || symbol->space == SPACE_PARAMETER)
+      fprintf(out, " _Alignas(%zu) char %s[%zu];", symbol->alignment, symbol_c_name(symbol), symbol->size);
+  }
+}
+
+static void emit_location(const struct emitter *emitter, struct location location) {
+  const char *path = location_path(emitter->module, location);
+  if (path) fprintf(emitter->out, "#line %u %s\n", location.line, path);
+}
+
+static void emit_statement(const struct emitter *emitter, const struct symbol *function,
+                           const struct statement *statement) {
+  FILE *out = emitter->out;
+  emit_location(emitter, statement->location);
+  switch (statement->kind) {
+  case STATEMENT_INSTRUCTION:
+    fprintf(out, "  %s", instruction_translate(emitter->module, function, statement));
+    break;
+  case STATEMENT_LABEL:
+    fprintf(out, "%s:;", symbol_c_name(scope_find(statement->scope, statement->text)));
+    break;
+  case STATEMENT_CLOSE: fputs("  }", out); break;
+  case STATEMENT_OPEN:
+    fputs("  {", out);
+    emit_locals(out, statement->scope);
+    break;
+  }
+  fputc('\n', out);
+}
+
+static struct location first_location(const struct function *function) {
+  const struct statement *statement = function->statements;
+  while (statement->next && !statement->location.line) statement = statement->next;
+  return statement->location;
+}
+
+// The opening and the outermost block share a line, so that a debugger gives them the function's first line.
+static void emit_function(const struct emitter *emitter, const struct symbol *symbol) {
+  const struct function *function = symbol->body;
+  FILE *out = emitter->out;
+  unsigned index = 0;
+  fputc('\n', out);
+  emit_location(emitter, first_location(function));
+  fprintf(out, "%svoid %s(struct emu_thread *self, void *result, void *const *arguments) { EMU_PROLOGUE;",
+          storage_class(emitter, symbol), symbol_c_name(symbol));
+  for (const struct symbol *parameter = function->signature->symbols; parameter; parameter = parameter->next)
+    fprintf(out, " char *const %s = %s;", symbol_c_name(parameter),
+            parameter == function->result ? "result" : format("arguments[%u]", index++));
+  for (const struct statement *statement = function->statements; statement; statement = statement->next)
+    emit_statement(emitter, symbol, statement);
+  fputs("}\n", out);
+}
+
+static void emit_kernel_row(const struct emitter *emitter, const struct symbol *kernel) {
+  size_t count = 0, offset = 0;
+  fprintf(emitter->out, "  {\"%s\", %s, (const struct emu_parameter[]){", kernel->name,
+          symbol_c_name(kernel));
+  for (const struct symbol *parameter = kernel->body->signature->symbols; parameter;
+       parameter = parameter->next) {
+    offset = (offset + parameter->alignment - 1) / parameter->alignment * parameter->alignment;
+    fprintf(emitter->out, "{%zu, %zu}, ", offset, parameter->size);
+    offset += parameter->size;
+    count++;
+  }
+  fprintf(emitter->out, "{0}}, %zu, %zu, %zu, %llu, %d},\n", count, offset, kernel->body->shared_bytes,
+          kernel->body->max_threads, emitter->module->architecture);
+}
+
+static void emit_tables(const struct emitter *emitter) {
+  FILE *out = emitter->out;
+  fputs("\nstatic const struct emu_kernel kernels[] = {\n", out);
+  for (const struct symbol *symbol = emitter->module->scope->symbols; symbol; symbol = symbol->next)
+    if (is_kernel(symbol)) emit_kernel_row(emitter, symbol);
+  fputs("  {0}};\nstatic struct emu_variable *variables[] = {\n", out);
+  for (const struct symbol *symbol = emitter->module->variables; symbol; symbol = symbol->next_in_module)
+    if (is_defined_variable(symbol)) fprintf(out, "  &%s,\n", symbol_c_name(symbol));
+  fputs("  0};\nstatic struct emu_module module = {kernels, variables};\n\n", out);
+}
+
+// nvcc's host code calls this at start-up. Each object has its own, so each finds its own tables.
+static void emit_registration(const struct emitter *emitter) {
+  fputs("void **__cudaRegisterFatBinary(void *binary) { return adsm_emu_register(&module); }\n",
+        emitter->out);
+  if (emitter->module_id)
+    fprintf(
+        emitter->out,
+        "void __cudaRegisterLinkedBinary%s(void (*enrol)(void **)) { enrol(adsm_emu_register(&module)); }\n",
+        emitter->module_id);
+}
+
+void emit_module(FILE *out, const struct module *module, const char *module_id) {
+  const struct emitter emitter = {out, module, module_id};
+  fputs("// Written by ptx2c.\n#include <adsm/emu_kernel.h>\n\n", out);
+  emit_declarations(&emitter);
+  for (const struct symbol *symbol = module->variables; symbol; symbol = symbol->next_in_module)
+    if (is_defined_variable(symbol)) emit_variable(&emitter, symbol);
+  for (const struct symbol *symbol = module->scope->symbols; symbol; symbol = symbol->next)
+    if (symbol->body) emit_function(&emitter, symbol);
+  emit_tables(&emitter);
+  emit_registration(&emitter);
+}

@@ -1,0 +1,44 @@
+// Calls that the emulator lacks, but that the adsm runtime or a program's other paths refer to. They link,
+// and fail with cudaErrorNotSupported. None looks at its arguments, so one function serves under every name,
+// and this file keeps clear of the headers that declare them.
+#include <driver_types.h>
+
+cudaError_t error_record(cudaError_t error);
+
+static cudaError_t refuse(void) { return error_record(cudaErrorNotSupported); }
+
+#define REFUSE(name) __attribute__((visibility("default"), alias("refuse"))) cudaError_t name(void)
+#define REFUSE_TWINS(name, suffix)                                                                           \
+  REFUSE(name);                                                                                              \
+  REFUSE(name##suffix)
+
+REFUSE(cudaMallocArray);
+REFUSE(cudaMalloc3DArray);
+REFUSE(cudaFreeArray);
+REFUSE_TWINS(cudaMemcpyToArray, _ptds);
+REFUSE_TWINS(cudaMemcpyFromArray, _ptds);
+REFUSE_TWINS(cudaMemcpyArrayToArray, _ptds);
+REFUSE_TWINS(cudaMemcpy2DToArray, _ptds);
+REFUSE_TWINS(cudaMemcpy2DFromArray, _ptds);
+REFUSE_TWINS(cudaMemcpy2DArrayToArray, _ptds);
+REFUSE_TWINS(cudaMemcpyToArrayAsync, _ptsz);
+REFUSE_TWINS(cudaMemcpyFromArrayAsync, _ptsz);
+REFUSE_TWINS(cudaMemcpy2DToArrayAsync, _ptsz);
+REFUSE_TWINS(cudaMemcpy2DFromArrayAsync, _ptsz);
+REFUSE_TWINS(cudaMemcpy3DBatchAsync, _ptsz);
+
+REFUSE_TWINS(cudaStreamBeginCapture, _ptsz);
+REFUSE_TWINS(cudaStreamEndCapture, _ptsz);
+REFUSE(cudaGraphInstantiate);
+REFUSE(cudaGraphInstantiateWithFlags);
+REFUSE_TWINS(cudaGraphLaunch, _ptsz);
+REFUSE(cudaGraphExecDestroy);
+REFUSE(cudaGraphDestroy);
+
+REFUSE_TWINS(cudaLaunchCooperativeKernel, _ptsz);
+
+REFUSE_TWINS(cudaMemPrefetchBatchAsync, _ptsz);
+REFUSE_TWINS(cudaMemDiscardBatchAsync, _ptsz);
+REFUSE_TWINS(cudaMemDiscardAndPrefetchBatchAsync, _ptsz);
+REFUSE(cudaMemRangeGetAttribute);
+REFUSE(cudaMemRangeGetAttributes);
