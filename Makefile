@@ -12,6 +12,8 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -
             -Wwrite-strings -Wformat=2 -Wundef -Wvla $(if $(WERROR),-Werror)
 LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -Iruntime/include -isystem $(CUDA)/include -isystem $(LLVM)/include
 
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(PART_FLAGS) $(CFLAGS) -MMD -MP
+
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
 
 .PHONY: all clean
@@ -24,7 +26,7 @@ all: $(PRODUCTS)
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(LANGUAGE) $(WARNINGS) $(PART_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	$(COMPILE) -c $< -o $@
 
 clean:
 	rm -rf $(BUILD)

@@ -1,0 +1,70 @@
+#include "driver.h"
+
+#include <string.h>
+
+#include "report.h"
+
+// The first version with cuKernelGetParamInfo. Naming it also fixes each call's signature.
+enum { DRIVER_VERSION = 12040 };
+
+struct driver driver;
+
+static _Thread_local CUstreamCaptureMode program_capture_mode;
+static _Thread_local bool entered;
+
+static cudaError_t look_up_calls(void) {
+#define DRIVER_ROW(name) {#name, &driver.name},
+  static const struct {
+    const char *name;
+    void *slot;
+  } rows[] = {DRIVER_CALLS(DRIVER_ROW)};
+  for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+    void *call = NULL;
+    const cudaError_t error =
+        cudaGetDriverEntryPointByVersion(rows[i].name, &call, DRIVER_VERSION, cudaEnableLegacyStream, NULL);
+    if (error) return error;
+    if (!call) return cudaErrorInsufficientDriver;
+    memcpy(rows[i].slot, (const void *)&call, sizeof call);
+  }
+  return cudaSuccess;
+}
+
+cudaError_t driver_start(void) {
+  if (driver.context) return cudaSuccess;
+  cudaError_t error = cudaGetDevice(&driver.ordinal);
+  if (!error) error = look_up_calls();
+  // The two APIs number these errors alike.
+  if (!error) error = (cudaError_t)driver.cuDeviceGet(&driver.device, driver.ordinal);
+  if (!error) error = (cudaError_t)driver.cuDevicePrimaryCtxRetain(&driver.context, driver.device);
+  if (!error) driver_enter();
+  return error;
+}
+
+void driver_stop(void) {
+  if (!driver.context) return;
+  driver_leave();
+  driver.cuDevicePrimaryCtxRelease(driver.device);
+  driver.context = NULL;
+}
+
+void driver_enter(void) {
+  entered = driver.context && driver.cuCtxPushCurrent(driver.context) == CUDA_SUCCESS;
+  if (!entered) return;
+  program_capture_mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+  driver.cuThreadExchangeStreamCaptureMode(&program_capture_mode);
+}
+
+void driver_leave(void) {
+  if (!entered) return;
+  CUcontext popped = NULL;
+  driver.cuThreadExchangeStreamCaptureMode(&program_capture_mode);
+  driver.cuCtxPopCurrent(&popped);
+  entered = false;
+}
+
+void driver_must(CUresult result, const char *doing) {
+  if (result == CUDA_SUCCESS) return;
+  const char *text = NULL;
+  driver.cuGetErrorString(result, &text);
+  report_fatal("%s failed: %s (CUDA error %d)", doing, text ? text : "unknown error", (int)result);
+}

@@ -1,0 +1,64 @@
+// The seam between the runtime and CUDA. The runtime's own calls go to the driver, which leaves the
+// program's cudaGetLastError alone, and are looked up through cudart, so that nothing links -lcuda.
+#ifndef ADSM_DRIVER_H
+#define ADSM_DRIVER_H
+
+#include <cuda.h>
+#include <cuda_runtime_api.h>
+#include <stdbool.h>
+
+#define DRIVER_CALLS(X)                                                                                      \
+  X(cuCtxPopCurrent)                                                                                         \
+  X(cuCtxPushCurrent)                                                                                        \
+  X(cuDeviceGet)                                                                                             \
+  X(cuDeviceGetAttribute)                                                                                    \
+  X(cuDevicePrimaryCtxRelease)                                                                               \
+  X(cuDevicePrimaryCtxRetain)                                                                                \
+  X(cuEventCreate)                                                                                           \
+  X(cuEventDestroy)                                                                                          \
+  X(cuEventQuery)                                                                                            \
+  X(cuEventRecord)                                                                                           \
+  X(cuEventSynchronize)                                                                                      \
+  X(cuGetErrorString)                                                                                        \
+  X(cuKernelGetParamInfo)                                                                                    \
+  X(cuMemAddressReserve)                                                                                     \
+  X(cuMemCreate)                                                                                             \
+  X(cuMemFreeHost)                                                                                           \
+  X(cuMemGetAllocationGranularity)                                                                           \
+  X(cuMemGetInfo)                                                                                            \
+  X(cuMemHostAlloc)                                                                                          \
+  X(cuMemMap)                                                                                                \
+  X(cuMemRelease)                                                                                            \
+  X(cuMemSetAccess)                                                                                          \
+  X(cuMemUnmap)                                                                                              \
+  X(cuMemcpyDtoHAsync)                                                                                       \
+  X(cuMemcpyHtoDAsync)                                                                                       \
+  X(cuMemsetD8Async)                                                                                         \
+  X(cuStreamCreate)                                                                                          \
+  X(cuStreamDestroy)                                                                                         \
+  X(cuStreamGetId)                                                                                           \
+  X(cuStreamIsCapturing)                                                                                     \
+  X(cuStreamSynchronize)                                                                                     \
+  X(cuThreadExchangeStreamCaptureMode)
+
+struct driver {
+#define DRIVER_MEMBER(name) __typeof__(name) *(name);
+  DRIVER_CALLS(DRIVER_MEMBER)
+  int ordinal; // of the device that hosts shared memory
+  CUdevice device;
+  CUcontext context; // NULL while stopped
+};
+extern struct driver driver;
+
+// Takes the calling thread's device as the home of shared memory. Does nothing when started.
+cudaError_t driver_start(void);
+void driver_stop(void);
+
+// Calls are made between these two, which let any thread make them, even while it captures a graph.
+void driver_enter(void);
+void driver_leave(void);
+
+// Ends the program, saying what the runtime was doing, unless the call succeeded.
+void driver_must(CUresult result, const char *doing);
+
+#endif

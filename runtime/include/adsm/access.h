@@ -1,0 +1,129 @@
+/* What translated code calls. adsmcc includes this ahead of every source, so it includes no other
+   library's header (that would fix the feature macros too early) and stays within GNU C89.
+
+   Emitted sources are stored by users: names and meanings here may be added to, never changed. */
+#ifndef ADSM_ACCESS_H
+#define ADSM_ACCESS_H
+#ifndef ADSM_BUILDING_RUNTIME
+#pragma GCC system_header
+#endif
+
+#define ADSM_API __attribute__((__visibility__("default")))
+#define ADSM_INLINE static __inline__ __attribute__((__always_inline__, __unused__))
+
+typedef __SIZE_TYPE__ adsmSize;
+typedef __PTRDIFF_TYPE__ adsmIndex;
+typedef __UINTPTR_TYPE__ adsmAddress;
+
+/* A place in the calling thread's stack of holds. 0 stands for no hold. */
+typedef unsigned adsmMark;
+
+/* Overwriting promises that every byte is stored before any is read, so nothing is fetched. */
+typedef enum { ADSM_READING = 1, ADSM_WRITING = 2, ADSM_OVERWRITING = 3 } adsmMode;
+
+/* Extents that stand for something other than a count of bytes. */
+#define ADSM_REST (~(adsmSize)0)         /* up to the object's end */
+#define ADSM_OBJECT (ADSM_REST / 2 + 17) /* all of the object */
+#define ADSM_STRING (ADSM_REST / 2 + 18) /* up to the terminating zero */
+#define ADSM_TOKENS (ADSM_REST / 2 + 19) /* the rest of this string or, for NULL, of the last one */
+
+/* One loop's share of an address: unit * scale * v bytes, for v = from, from + step, ... below to.
+   The bounds are doubles so that a bound of any integer type keeps its sign and its size. */
+typedef struct {
+  adsmIndex unit, scale;
+  double from, to;
+  adsmIndex step;
+} adsmAxis;
+
+/* The address range of shared memory, with a byte for each block: at least ADSM_READING where the
+   host's copy is current. Everything is 0 until the first allocation. */
+enum { ADSM_BLOCK_SHIFT = 16 };
+struct adsmArenaView {
+  adsmAddress base;
+  adsmSize size;
+  const unsigned char *blocks;
+};
+
+/* A bit for each kernel parameter. The last bit stands for every object. */
+typedef __UINT64_TYPE__ adsmParameters;
+enum { ADSM_ANY_PARAMETER = 63 };
+typedef struct {
+  adsmParameters reads, writes, polls;
+  const char *site;
+} adsmSummary;
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+ADSM_API extern struct adsmArenaView adsmArena;
+
+/* Makes bytes current on the host for a read that follows at once. */
+ADSM_API void adsmAcquireValue(adsmAddress address, adsmSize size);
+
+/* Each of these makes bytes current on the host and holds them: they stay current, and stores to
+   them are kept, whatever is launched before the release. Other memory is ignored. */
+ADSM_API adsmMark adsmAcquireBytes(adsmAddress address, adsmSize extent, adsmMode mode);
+ADSM_API adsmMark adsmAcquireAxes(adsmAddress origin, adsmSize width, const adsmAxis *axes, adsmSize count,
+                                  adsmMode mode);
+/* The objects whose addresses are stored in the given bytes. */
+ADSM_API adsmMark adsmAcquireReach(adsmAddress address, adsmSize size, adsmMode mode);
+ADSM_API adsmMark adsmAcquireEverything(void);
+
+/* Ends the hold at the mark and every later one of this thread. */
+ADSM_API void adsmRelease(adsmMark mark);
+
+/* States what this thread's next <<<>>> launch touches. NULL withdraws the statement. */
+ADSM_API void adsmDescribeLaunch(const adsmSummary *summary);
+
+/* Makes an object mapped, unless the callee (a symbol, or "*" for any pointer to a function) is
+   translated code. With no callee it always does. */
+ADSM_API void adsmEscape(adsmAddress address, const char *callee, const char *site);
+
+#ifdef __cplusplus
+}
+#endif
+
+ADSM_INLINE int adsmInArena(adsmAddress adsm_at) {
+  /* The size is published last. */
+  adsmSize adsm_size = __atomic_load_n(&adsmArena.size, __ATOMIC_ACQUIRE);
+  return adsm_at - adsmArena.base < adsm_size;
+}
+
+ADSM_INLINE int adsmIsStale(adsmAddress adsm_at) {
+  return !__atomic_load_n(&adsmArena.blocks[(adsm_at - adsmArena.base) >> ADSM_BLOCK_SHIFT],
+                          __ATOMIC_ACQUIRE);
+}
+
+ADSM_INLINE void adsmCheck(adsmAddress adsm_at, adsmSize adsm_size) {
+  if (adsmInArena(adsm_at) &&
+      (adsm_size >> ADSM_BLOCK_SHIFT || adsmIsStale(adsm_at) || adsmIsStale(adsm_at + adsm_size - 1)))
+    adsmAcquireValue(adsm_at, adsm_size);
+}
+
+/* A scope remembers its first hold, whose release ends the later ones too. */
+ADSM_INLINE void adsmKeep(adsmMark *adsm_first, adsmMark adsm_mark) {
+  if (!*adsm_first) *adsm_first = adsm_mark;
+}
+
+ADSM_INLINE void adsmLeave(const adsmMark *adsm_first) {
+  if (*adsm_first) adsmRelease(*adsm_first);
+}
+
+ADSM_INLINE void adsmHold(adsmMark *adsm_first, adsmAddress adsm_at, adsmSize adsm_extent,
+                          adsmMode adsm_mode) {
+  if (adsmInArena(adsm_at) || adsm_extent == ADSM_TOKENS)
+    adsmKeep(adsm_first, adsmAcquireBytes(adsm_at, adsm_extent, adsm_mode));
+}
+
+ADSM_INLINE void adsmHoldAxes(adsmMark *adsm_first, adsmAddress adsm_at, adsmSize adsm_width,
+                              const adsmAxis *adsm_axes, adsmSize adsm_count, adsmMode adsm_mode) {
+  if (adsmInArena(adsm_at))
+    adsmKeep(adsm_first, adsmAcquireAxes(adsm_at, adsm_width, adsm_axes, adsm_count, adsm_mode));
+}
+
+ADSM_INLINE void adsmPass(adsmAddress adsm_at, const char *adsm_callee, const char *adsm_site) {
+  if (adsmInArena(adsm_at)) adsmEscape(adsm_at, adsm_callee, adsm_site);
+}
+
+#endif

@@ -1,0 +1,114 @@
+/* The part of inserted.h that C++ spells in its own way. One line of a template is wrapped for all
+   of its instantiations, so each wrapper passes through the types that it does not apply to. */
+#pragma GCC system_header
+
+#define ADSM_AT_RUN_TIME(...) (__builtin_is_constant_evaluated() ? (void)0 : (void)(__VA_ARGS__))
+#define ADSM_WRAPPER __attribute__((__always_inline__)) inline constexpr
+
+namespace adsm {
+namespace inserted {
+
+/* A temporary whose holds last to the end of the full expression. */
+struct scope {
+  adsmMark first = 0;
+  __attribute__((__always_inline__)) ~scope() { adsmLeave(&first); }
+  __attribute__((__always_inline__)) adsmMark *mark() { return &first; }
+};
+
+/* The address that a pointer, an array or a pointer-sized integer stands for; otherwise 0. */
+template <class T> inline adsmAddress target(const T &) { return 0; }
+template <class T> inline adsmAddress target(T *pointer) { return (adsmAddress)pointer; }
+inline adsmAddress target(long number) { return (adsmAddress)number; }
+inline adsmAddress target(unsigned long number) { return number; }
+inline adsmAddress target(long long number) { return (adsmAddress)number; }
+inline adsmAddress target(unsigned long long number) { return number; }
+
+template <class T> ADSM_WRAPPER T *read_at(T *at) {
+  return ADSM_AT_RUN_TIME(adsmCheck((adsmAddress)at, sizeof(T))), at;
+}
+template <class T> ADSM_WRAPPER T &read(T &value) { return *inserted::read_at(__builtin_addressof(value)); }
+template <class T> ADSM_WRAPPER const T &read(const T &value) {
+  return *inserted::read_at(__builtin_addressof(value));
+}
+template <class T> ADSM_WRAPPER T read(T &&value) { return static_cast<T &&>(inserted::read(value)); }
+
+template <class T> ADSM_WRAPPER T *write_at(adsmMark *mark, T *at) {
+  return ADSM_AT_RUN_TIME(adsmHold(mark, (adsmAddress)at, sizeof(T), ADSM_WRITING)), at;
+}
+
+template <class T> ADSM_WRAPPER T &&hold(adsmMark *mark, adsmMode mode, T &&value) {
+  return ADSM_AT_RUN_TIME(adsmHold(mark, (adsmAddress)__builtin_addressof(value), sizeof value, mode)),
+         static_cast<T &&>(value);
+}
+
+template <class T> ADSM_WRAPPER T &&lend(adsmMark *mark, adsmMode mode, adsmSize extent, T &&value) {
+  return ADSM_AT_RUN_TIME(adsmHold(mark, inserted::target(value), extent, mode)), static_cast<T &&>(value);
+}
+
+template <class T> ADSM_WRAPPER T &&reach(adsmMark *mark, adsmMode mode, T &&value) {
+  return ADSM_AT_RUN_TIME(
+             adsmKeep(mark, adsmAcquireReach((adsmAddress)__builtin_addressof(value), sizeof value, mode))),
+         static_cast<T &&>(value);
+}
+template <class T> ADSM_WRAPPER T *reach_at(adsmMark *mark, adsmMode mode, T *at) {
+  return ADSM_AT_RUN_TIME(inserted::reach(mark, mode, *at)), at;
+}
+
+template <class T> ADSM_WRAPPER T &&everything(adsmMark *mark, T &&value) {
+  return ADSM_AT_RUN_TIME(adsmKeep(mark, adsmAcquireEverything())), static_cast<T &&>(value);
+}
+
+template <class T> ADSM_WRAPPER T &&pass(const char *callee, const char *site, T &&value) {
+  return ADSM_AT_RUN_TIME(adsmPass(inserted::target(value), callee, site)), static_cast<T &&>(value);
+}
+
+/* What a kernel does through one parameter. */
+struct use {
+  adsmParameters reads, writes, polls;
+};
+
+/* A temporary, so that an exception between here and the launch leaves no summary behind. */
+struct launch {
+  template <class... Uses> explicit launch(const char *site, Uses... each) {
+    const use uses[] = {use(), each...};
+    adsmSummary summary = {0, 0, 0, site};
+    for (adsmSize i = 0; i <= sizeof...(Uses); i++) {
+      summary.reads |= uses[i].reads;
+      summary.writes |= uses[i].writes;
+      summary.polls |= uses[i].polls;
+    }
+    adsmDescribeLaunch(&summary);
+  }
+  ~launch() { adsmDescribeLaunch(nullptr); }
+};
+
+} // namespace inserted
+} // namespace adsm
+
+#define ADSM_TEMPORARY (__builtin_is_constant_evaluated() ? nullptr : ::adsm::inserted::scope().mark())
+
+#define ADSM_HOLD(...) (__VA_ARGS__)
+#define ADSM_READ(...) ::adsm::inserted::read((__VA_ARGS__))
+#define ADSM_READ_AT(...) ::adsm::inserted::read_at((__VA_ARGS__))
+#define ADSM_WRITE(...) ::adsm::inserted::hold(ADSM_TEMPORARY, ADSM_WRITING, (__VA_ARGS__))
+#define ADSM_WRITE_AT(...) ::adsm::inserted::write_at(ADSM_TEMPORARY, (__VA_ARGS__))
+#define ADSM_LEND(adsm_mode, adsm_extent, ...)                                                               \
+  ::adsm::inserted::lend(ADSM_TEMPORARY, adsm_mode, (adsmSize)(adsm_extent), (__VA_ARGS__))
+#define ADSM_EVERYTHING(...) ::adsm::inserted::everything(ADSM_TEMPORARY, (__VA_ARGS__))
+#define ADSM_PASS(adsm_callee, ...) ::adsm::inserted::pass(adsm_callee, ADSM_SITE, (__VA_ARGS__))
+
+/* An object that a library call reads through a reference. */
+#define ADSM_SHOW(...) ::adsm::inserted::hold(ADSM_TEMPORARY, ADSM_READING, (__VA_ARGS__))
+
+/* A library object, such as an iterator, whose stored pointers a library call follows. */
+#define ADSM_REACH(...) ::adsm::inserted::reach(ADSM_TEMPORARY, ADSM_WRITING, (__VA_ARGS__))
+#define ADSM_REACH_AT(...) ::adsm::inserted::reach_at(ADSM_TEMPORARY, ADSM_WRITING, (__VA_ARGS__))
+
+/* The name of the parameter is there for the reader. */
+#define adsmReleaseToDevice(...) (void)::adsm::inserted::launch(ADSM_SITE, ##__VA_ARGS__)
+#define ADSM_BIT(adsm_index) ((adsmParameters)1 << (adsm_index))
+#define ADSM_READS(adsm_index, adsm_name) (::adsm::inserted::use{ADSM_BIT(adsm_index), 0, 0})
+#define ADSM_WRITES(adsm_index, adsm_name) (::adsm::inserted::use{0, ADSM_BIT(adsm_index), 0})
+#define ADSM_POLLS(adsm_index, adsm_name) (::adsm::inserted::use{0, 0, ADSM_BIT(adsm_index)})
+#define ADSM_READS_ANY ADSM_READS(ADSM_ANY_PARAMETER, )
+#define ADSM_WRITES_ANY ADSM_WRITES(ADSM_ANY_PARAMETER, )

@@ -1,0 +1,26 @@
+/* inserted.h as the device compiler sees it: everything is the identity. */
+#pragma GCC system_header
+
+#define adsmReleaseOnExit() (void)0
+#define adsmReleaseToDevice(...) (void)0
+#define adsmAcquireGrid(...) (void)0
+#define adsmAcquireRead(...) (void)0
+#define adsmAcquireWrite(...) (void)0
+#define adsmAcquireOverwrite(...) (void)0
+
+#define ADSM_HOLD(...) (__VA_ARGS__)
+#define ADSM_READ(...) (__VA_ARGS__)
+#define ADSM_READ_AT(...) (__VA_ARGS__)
+#define ADSM_WRITE(...) (__VA_ARGS__)
+#define ADSM_WRITE_AT(...) (__VA_ARGS__)
+#define ADSM_SHOW(...) (__VA_ARGS__)
+#define ADSM_REACH(...) (__VA_ARGS__)
+#define ADSM_REACH_AT(...) (__VA_ARGS__)
+#define ADSM_EVERYTHING(...) (__VA_ARGS__)
+#define ADSM_MAPPED(...) (__VA_ARGS__)
+#define ADSM_IN(adsm_extent, ...) (__VA_ARGS__)
+#define ADSM_INOUT(adsm_extent, ...) (__VA_ARGS__)
+#define ADSM_PASS(adsm_callee, ...) (__VA_ARGS__)
+#define ADSM_COPY(...) __VA_ARGS__
+#define ADSM_FILL(...) __VA_ARGS__
+#define ADSM_UNIT(...)

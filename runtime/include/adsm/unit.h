@@ -1,0 +1,29 @@
+/* ADSM_UNIT ends a translated file with what the link and the runtime must know about it, as lines
+   of the form "WORD NAME" or "WORD NAME DETAIL":
+
+     defines SYMBOL        a function whose body is translated
+     edits SYMBOL          an inline function, of which an untranslated copy would be wrong
+     takes SYMBOL          the address of a function from elsewhere is taken ("*": of unknown ones)
+     trusts SYMBOL SITE    unless SYMBOL is translated, it can reach any object from SITE
+     maps - CAUSE          every object must be mapped
+     doubts - CAUSE        the same, unless ADSM_ASSUME_TRANSLATED=1
+     linked KIND           adsmcc inspected the inputs of this "program" or "library" */
+#ifndef ADSM_UNIT_H
+#define ADSM_UNIT_H
+
+#define ADSM_UNIT_SECTION ".adsm.unit"
+
+/* Weak, so that a file that never meets shared memory links without the runtime. */
+#ifdef __cplusplus
+extern "C"
+#endif
+    void adsmRegisterUnit(const char *adsm_lines) __attribute__((__weak__, __visibility__("default")));
+
+/* The priority puts this ahead of the program's own constructors, which may allocate. */
+#define ADSM_UNIT(adsm_lines)                                                                                \
+  static const char adsm_unit[] __attribute__((__used__, __section__(ADSM_UNIT_SECTION))) = adsm_lines;      \
+  __attribute__((__constructor__(101))) static void adsm_register_unit(void) {                               \
+    if (adsmRegisterUnit) adsmRegisterUnit(adsm_unit);                                                       \
+  }
+
+#endif

@@ -1,0 +1,27 @@
+#include "lock.h"
+
+#include <errno.h>
+#include <pthread.h>
+
+#include "driver.h"
+#include "fetch.h"
+
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static _Thread_local int program_errno;
+static _Thread_local int program_cancel_state;
+
+void lock_take(void) {
+  program_errno = errno;
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &program_cancel_state);
+  pthread_mutex_lock(&mutex);
+  driver_enter();
+  // Whoever holds the lock sees no block in flight.
+  fetch_settle();
+}
+
+void lock_drop(void) {
+  driver_leave();
+  pthread_mutex_unlock(&mutex);
+  pthread_setcancelstate(program_cancel_state, NULL);
+  errno = program_errno;
+}

@@ -1,0 +1,139 @@
+#include "mapped.h"
+
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "fetch.h"
+#include "hold.h"
+#include "lock.h"
+#include "settings.h"
+#include "stats.h"
+
+// Another thread's loop or call normally ends within this; one that waits for this thread never does.
+enum { HOLD_PATIENCE_MS = 30000 };
+
+struct range {
+  uintptr_t begin, end;
+};
+
+static void *born; // a search tree of ranges
+static atomic_bool any_born;
+static bool everything, everything_moved;
+
+static int compare_ranges(const void *left, const void *right) {
+  const struct range *a = left, *b = right;
+  return a->end <= b->begin ? -1 : b->end <= a->begin;
+}
+
+static struct range *range_at(uintptr_t address) {
+  const struct range key = {address, address + 1};
+  struct range **found = (struct range **)tfind(&key, &born, compare_ranges);
+  return found ? *found : NULL;
+}
+
+void *mapped_allocate(size_t size) {
+  void *bytes = NULL;
+  if (driver.cuMemHostAlloc(&bytes, size, CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP)) return NULL;
+  struct range *range = report_if_null(malloc(sizeof *range));
+  *range = (struct range){(uintptr_t)bytes, (uintptr_t)bytes + size};
+  report_if_null(tsearch(range, &born, compare_ranges));
+  any_born = true;
+  stats_add(MAPPED_OBJECTS, 1);
+  return memset(bytes, 0, size);
+}
+
+uintptr_t mapped_find(uintptr_t address) {
+  const struct range *range = range_at(address);
+  return range ? range->begin : 0;
+}
+
+static void free_range(void *range) {
+  driver.cuMemFreeHost((void *)((struct range *)range)->begin);
+  free(range);
+}
+
+void mapped_free(uintptr_t start) {
+  struct range *range = range_at(start);
+  tdelete(range, &born, compare_ranges);
+  free_range(range);
+}
+
+bool mapped_any_born(void) { return any_born; }
+
+void mapped_close(void) {
+  tdestroy(born, free_range);
+  born = NULL;
+}
+
+static bool await_work_on(struct extent *extent) {
+  for (size_t slot = 0; slot < extent->slot_count; slot++)
+    if (extent->objects[slot].size && fence_await(&extent->objects[slot].fences, READERS_AND_WRITERS))
+      return true;
+  return false;
+}
+
+static void set_all(struct extent *extent, enum state state) {
+  for (size_t slot = 0; slot < extent->slot_count; slot++)
+    blocks_set(blocks_of(&extent->objects[slot]), state);
+}
+
+static bool is_written_by_another_thread(const struct extent *extent) {
+  const struct hold_list *list = hold_collect();
+  for (const struct hold *hold = list->holds.items; hold < list->holds.items + list->holds.count; hold++)
+    if (hold->writes && !hold->own && hold->begin < extent->start + extent->size && hold->end > extent->start)
+      return true;
+  return false;
+}
+
+// A store made while the pages are swapped would be lost. Calling the blocks clean sends every new
+// writer to the lock; those that are under way are waited for.
+static bool try_to_move(struct extent *extent) {
+  fetch_settle();
+  for (size_t slot = 0; slot < extent->slot_count; slot++)
+    if (extent->objects[slot].size) fetch_stale(blocks_of(&extent->objects[slot]));
+  set_all(extent, CLEAN);
+  if (is_written_by_another_thread(extent)) {
+    set_all(extent, DIRTY);
+    return false;
+  }
+  heap_map(extent);
+  set_all(extent, MAPPED);
+  stats_add(MAPPED_OBJECTS, extent->live_count);
+  return true;
+}
+
+void mapped_move(struct object *object) {
+  for (unsigned waited_ms = 0; object->size && !object->extent->mapped;) {
+    if (await_work_on(object->extent) || try_to_move(object->extent)) continue;
+    if (++waited_ms > HOLD_PATIENCE_MS)
+      report_fatal("the object at %p must become mapped, but another thread keeps writing to it; run with "
+                   "ADSM_PROTOCOL=mapped",
+                   (void *)object->start);
+    lock_drop();
+    nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    lock_take();
+  }
+}
+
+void mapped_everything(const char *cause) {
+  if (everything_moved || settings()->protocol == PROTOCOL_MAPPED) return;
+  if (!everything) report_notice("all shared memory is mapped, which is correct but slow: %s", cause);
+  everything = true;
+  uintptr_t from = 0;
+  for (struct object *object; (object = heap_next(from, UINTPTR_MAX));) {
+    from = object_end(object);
+    mapped_move(object);
+  }
+  everything_moved = true;
+}
+
+bool mapped_is_everything(void) {
+  if (everything) mapped_everything(NULL); // another thread may be part of the way through
+  return everything || settings()->protocol == PROTOCOL_MAPPED;
+}
+
+void mapped_note_device(int device) {
+  if (driver.context && device != driver.ordinal) mapped_everything("the program uses more than one GPU");
+}

@@ -1,0 +1,108 @@
+#include "memory.h"
+
+#include <adsm.h>
+
+#include "arena.h"
+#include "lock.h"
+#include "mapped.h"
+#include "stats.h"
+#include "transfer.h"
+#include "units.h"
+
+// cudart has no call that sets the last error, so these make one that fails in the wanted way.
+cudaError_t memory_invalid_value(void) {
+  cudaGetDeviceCount(NULL);
+  return cudaErrorInvalidValue;
+}
+
+static cudaError_t out_of_memory(void) {
+  void *never = NULL;
+  const cudaError_t error = cudaMalloc(&never, SIZE_MAX / 4);
+  return error ? error : cudaErrorMemoryAllocation;
+}
+
+static void *allocate_mapped_instead(size_t size) {
+  static bool told;
+  void *bytes = mapped_allocate(size);
+  if (bytes && !told)
+    report_notice(
+        "an object of %zu bytes is mapped, which is correct but slow: device memory is short; later "
+        "objects that do not fit are mapped too",
+        size);
+  told |= bytes != NULL;
+  return bytes;
+}
+
+static void *allocate(size_t size, int device) {
+  units_review();
+  mapped_note_device(device);
+  if (!mapped_is_everything() && !arena_open())
+    mapped_everything("this GPU or driver has no virtual memory management");
+  if (mapped_is_everything()) return mapped_allocate(size);
+  const struct object *object = heap_allocate(size);
+  return object ? (void *)object->start : allocate_mapped_instead(size);
+}
+
+cudaError_t adsmMalloc(void **pointer, size_t size) {
+  if (!pointer) return memory_invalid_value();
+  *pointer = NULL;
+  int device = 0;
+  cudaError_t error = cudaGetDevice(&device);
+  if (error) return error;
+  if (!size) return memory_invalid_value();
+
+  lock_take();
+  error = driver_start();
+  void *bytes = error ? NULL : allocate(size, device);
+  lock_drop();
+  if (!bytes) return error ? error : out_of_memory();
+  stats_add(OBJECTS, 1);
+  *pointer = bytes;
+  return cudaSuccess;
+}
+
+static bool release(uintptr_t start) {
+  struct object *object = heap_find(start);
+  if (object && object->start == start)
+    heap_free(object);
+  else if (mapped_find(start) == start)
+    mapped_free(start);
+  else
+    return false;
+  return true;
+}
+
+// Programs count on cudaFree to wait for the whole device, as it does for managed memory.
+cudaError_t adsmFree(void *pointer) {
+  if (!pointer) return cudaSuccess;
+  const cudaError_t error = cudaDeviceSynchronize();
+  if (error) return error;
+  lock_take();
+  const bool released = release((uintptr_t)pointer);
+  lock_drop();
+  return released ? cudaSuccess : memory_invalid_value();
+}
+
+cudaError_t adsmSync(void) { return cudaDeviceSynchronize(); }
+
+bool memory_is_shared(const void *address) {
+  if (adsmInArena((uintptr_t)address)) return true;
+  if (!mapped_any_born()) return false;
+  lock_take();
+  const bool found = mapped_find((uintptr_t)address) != 0;
+  lock_drop();
+  return found;
+}
+
+void memory_reset(void) {
+  int device = 0;
+  if (!driver.context || cudaGetDevice(&device) || device != driver.ordinal) return;
+  cudaDeviceSynchronize();
+  lock_take();
+  heap_close();
+  mapped_close();
+  fence_close();
+  transfer_close();
+  driver_stop();
+  lock_drop();
+}

@@ -1,0 +1,53 @@
+#include "stats.h"
+
+#include <errno.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "report.h"
+#include "settings.h"
+
+static const char *const names[COUNTER_COUNT] = {
+    [BYTES_TO_DEVICE] = "bytes_to_device",
+    [BYTES_TO_HOST] = "bytes_to_host",
+    [LAUNCHES] = "launches",
+    [OBJECTS] = "objects",
+    [MAPPED_OBJECTS] = "mapped_objects",
+};
+static atomic_size_t counters[COUNTER_COUNT];
+static pid_t owner;
+
+void stats_add(enum counter counter, size_t amount) {
+  atomic_fetch_add_explicit(&counters[counter], amount, memory_order_relaxed);
+}
+
+static void print_table(void) {
+  for (enum counter each = 0; each < COUNTER_COUNT; each++)
+    report_notice("%-16s %12zu", names[each], atomic_load(&counters[each]));
+}
+
+static bool write_json(const char *path) {
+  FILE *file = fopen(path, "w");
+  if (!file) return false;
+  for (enum counter each = 0; each < COUNTER_COUNT; each++)
+    fprintf(file, "%s\n  \"%s\": %zu", each ? "," : "{", names[each], atomic_load(&counters[each]));
+  fputs("\n}\n", file);
+  return fclose(file) == 0;
+}
+
+// Reading the settings here reports a bad one before the program has done any work.
+__attribute__((constructor(101))) static void start(void) {
+  if (settings()->stats) owner = getpid();
+}
+
+// This runs after the program's own exit handlers. A forked child leaves the report to its parent.
+__attribute__((destructor(101))) static void finish(void) {
+  if (owner != getpid()) return;
+  const char *target = settings()->stats;
+  if (strcmp(target, "1") == 0)
+    print_table();
+  else if (!write_json(target))
+    report_notice("cannot write ADSM_STATS to %s: %s", target, strerror(errno));
+}

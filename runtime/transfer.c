@@ -1,0 +1,179 @@
+#include "transfer.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+#include "driver.h"
+#include "report.h"
+#include "workers.h"
+
+enum {
+  // A load is what one buffer carries: long enough to fill the bus, short enough to stay in cache.
+  LOAD_SIZE = 1 << 20,
+  // A further thread repays its wake-up from this many loads on.
+  LOADS_PER_THREAD = 2,
+  // Objects are at least this far apart only if something but padding lies between them.
+  LARGEST_PADDING = 256,
+};
+
+struct piece {
+  uintptr_t device;
+  char *host;
+  size_t size;
+};
+
+struct load {
+  size_t first_piece, piece_count, size;
+};
+
+// The CPU copies through one of a thread's two buffers while the bus uses the other.
+struct buffer {
+  char *bytes;
+  CUevent arrived;
+  const struct load *load; // on the bus, or NULL
+};
+
+struct lane {
+  CUstream stream;
+  struct buffer buffers[2];
+};
+
+static struct lane lanes[MAX_WORKERS + 1];
+static LIST(struct piece) pieces;
+static LIST(struct load) loads;
+static size_t gathered;
+static atomic_size_t next_load;
+static enum direction current_direction;
+
+static void must(CUresult result) { driver_must(result, "moving shared memory"); }
+
+static void add_piece(struct piece piece) {
+  if (!loads.count || loads.items[loads.count - 1].size + piece.size > LOAD_SIZE)
+    LIST_PUSH(loads, (struct load){.first_piece = pieces.count});
+  LIST_PUSH(pieces, piece);
+  loads.items[loads.count - 1].piece_count++;
+  loads.items[loads.count - 1].size += piece.size;
+  gathered += piece.size;
+}
+
+// Neighbouring objects travel as one piece, with the padding between them.
+static bool extend_last_piece(struct piece next) {
+  if (!pieces.count) return false;
+  struct piece *last = &pieces.items[pieces.count - 1];
+  struct load *load = &loads.items[loads.count - 1];
+  const size_t gap = next.device - (last->device + last->size), growth = gap + next.size;
+  const bool in_place = (uintptr_t)last->host == last->device && (uintptr_t)next.host == next.device;
+  if (!in_place || gap > LARGEST_PADDING || load->size + growth > LOAD_SIZE) return false;
+  last->size += growth;
+  load->size += growth;
+  gathered += growth;
+  return true;
+}
+
+void transfer_add(uintptr_t device, void *host, size_t size) {
+  for (size_t done = 0; done < size; done += LOAD_SIZE) {
+    const struct piece piece = {device + done, (char *)host + done, smaller(size - done, LOAD_SIZE)};
+    if (!extend_last_piece(piece)) add_piece(piece);
+  }
+}
+
+static CUresult open_stream(struct lane *lane) {
+  return lane->stream ? CUDA_SUCCESS : driver.cuStreamCreate(&lane->stream, CU_STREAM_NON_BLOCKING);
+}
+
+static void open_buffers(struct lane *lane) {
+  if (lane->buffers[0].bytes) return;
+  void *bytes = NULL;
+  must(open_stream(lane));
+  must(driver.cuMemHostAlloc(&bytes, 2 * (size_t)LOAD_SIZE, 0));
+  for (size_t i = 0; i < 2; i++) {
+    lane->buffers[i].bytes = (char *)bytes + i * LOAD_SIZE;
+    must(driver.cuEventCreate(&lane->buffers[i].arrived, CU_EVENT_DISABLE_TIMING));
+  }
+}
+
+static void send(const struct lane *lane, struct buffer *buffer, const struct load *load) {
+  char *at = buffer->bytes;
+  for (size_t i = 0; i < load->piece_count; i++) {
+    const struct piece *piece = &pieces.items[load->first_piece + i];
+    if (current_direction == TO_DEVICE)
+      must(driver.cuMemcpyHtoDAsync(piece->device, memcpy(at, piece->host, piece->size), piece->size,
+                                    lane->stream));
+    else
+      must(driver.cuMemcpyDtoHAsync(at, piece->device, piece->size, lane->stream));
+    at += piece->size;
+  }
+  must(driver.cuEventRecord(buffer->arrived, lane->stream));
+  buffer->load = load;
+}
+
+static void land(struct buffer *buffer) {
+  const struct load *load = buffer->load;
+  if (!load) return;
+  must(driver.cuEventSynchronize(buffer->arrived));
+  const char *at = buffer->bytes;
+  for (size_t i = 0; current_direction == TO_HOST && i < load->piece_count; i++) {
+    const struct piece *piece = &pieces.items[load->first_piece + i];
+    memcpy(piece->host, at, piece->size);
+    at += piece->size;
+  }
+  buffer->load = NULL;
+}
+
+static void carry_loads(struct lane *lane) {
+  size_t turn = 0;
+  for (size_t load; (load = atomic_fetch_add(&next_load, 1)) < loads.count; turn ^= 1) {
+    open_buffers(lane);
+    land(&lane->buffers[turn]);
+    send(lane, &lane->buffers[turn], &loads.items[load]);
+  }
+  land(&lane->buffers[turn]);
+  land(&lane->buffers[turn ^ 1]);
+}
+
+static void carry_as_worker(unsigned worker) {
+  driver_enter();
+  carry_loads(&lanes[worker]);
+  driver_leave();
+}
+
+static size_t begin(enum direction direction, size_t helpers) {
+  current_direction = direction;
+  next_load = 0;
+  if (helpers) workers_start(carry_as_worker, (unsigned)smaller(helpers, MAX_WORKERS));
+  return gathered;
+}
+
+static void end(bool helped) {
+  carry_loads(&lanes[0]);
+  if (helped) workers_finish();
+  pieces.count = loads.count = gathered = 0;
+}
+
+size_t transfer_run(enum direction direction) {
+  const size_t helpers = loads.count ? (loads.count - 1) / LOADS_PER_THREAD : 0;
+  const size_t size = begin(direction, helpers);
+  end(helpers > 0);
+  return size;
+}
+
+size_t transfer_start_to_host(void) { return begin(TO_HOST, 1 + loads.count / LOADS_PER_THREAD); }
+
+void transfer_finish(void) { end(true); }
+
+bool transfer_zero(uintptr_t device, size_t size) {
+  struct lane *lane = &lanes[0];
+  return !open_stream(lane) && !driver.cuMemsetD8Async(device, 0, size, lane->stream) &&
+         !driver.cuStreamSynchronize(lane->stream);
+}
+
+void transfer_close(void) {
+  for (struct lane *lane = lanes; lane <= lanes + MAX_WORKERS; lane++) {
+    if (lane->stream) driver.cuStreamDestroy(lane->stream);
+    if (lane->buffers[0].bytes) {
+      driver.cuMemFreeHost(lane->buffers[0].bytes);
+      for (size_t i = 0; i < 2; i++) driver.cuEventDestroy(lane->buffers[i].arrived);
+    }
+    *lane = (struct lane){0};
+  }
+}
