@@ -10,12 +10,10 @@ static struct thread **lanes_of(struct block *block, uint32_t warp) {
 
 void adsm_emu_yield(struct emu_thread *self) { thread_suspend((struct thread *)self, THREAD_READY); }
 
-// A count is given in whole warps, even where the block's last warp is short.
 static void open_if_complete(struct block *block, uint32_t id) {
   const struct barrier *barrier = &block->barriers[id];
-  const bool all_here =
-      barrier->tally.arrived >= block->live && barrier->expected <= round_up(block->size, EMU_WARP_SIZE);
-  if (!all_here && (!barrier->expected || barrier->tally.arrived < barrier->expected)) return;
+  const bool count_reached = barrier->expected && barrier->tally.arrived >= barrier->expected;
+  if (!count_reached && barrier->waiting < block->live) return;
   block->barriers_in_use &= ~(1U << id);
   for (uint32_t rank = 0; rank < block->started; rank++) {
     struct thread *thread = block->threads[rank];
@@ -25,17 +23,19 @@ static void open_if_complete(struct block *block, uint32_t id) {
   }
 }
 
-static void arrive(struct block *block, uint32_t id, uint32_t count, bool vote) {
+static void arrive(struct thread *thread, uint32_t id, uint32_t count, bool vote) {
+  struct block *block = thread->block;
   struct barrier *barrier = &block->barriers[id];
   if (!(block->barriers_in_use >> id & 1)) *barrier = (struct barrier){.expected = count};
   block->barriers_in_use |= 1U << id;
   barrier->tally.arrived++;
   barrier->tally.agreed += vote;
+  barrier->waiting += thread->state == THREAD_AT_BARRIER;
   open_if_complete(block, id);
 }
 
 void adsm_emu_arrive(struct emu_thread *self, uint32_t id, uint32_t count) {
-  arrive(((struct thread *)self)->block, id % BLOCK_BARRIERS, count, false);
+  arrive((struct thread *)self, id % BLOCK_BARRIERS, count, false);
   adsm_emu_yield(self);
 }
 
@@ -43,7 +43,7 @@ struct emu_tally adsm_emu_barrier(struct emu_thread *self, uint32_t id, uint32_t
   struct thread *thread = (struct thread *)self;
   thread->state = THREAD_AT_BARRIER;
   thread->awaited = id % BLOCK_BARRIERS;
-  arrive(thread->block, thread->awaited, count, vote);
+  arrive(thread, thread->awaited, count, vote);
   thread_suspend(thread, thread->state);
   return thread->tally;
 }

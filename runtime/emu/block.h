@@ -30,6 +30,7 @@ struct thread {
 struct barrier {
   struct emu_tally tally;
   uint32_t expected; // or 0 for every live thread
+  uint32_t waiting;  // those that arrived and stayed
 };
 
 struct warp {

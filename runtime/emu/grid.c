@@ -2,6 +2,8 @@
 
 #include "memory.h"
 
+#include <errno.h>
+#include <fenv.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -179,7 +181,7 @@ static void put_back(struct block *block) {
   pthread_mutex_unlock(&spares_lock);
 }
 
-cudaError_t grid_run(const struct grid *grid) {
+static cudaError_t run_blocks(const struct grid *grid) {
   struct block *block = take_block();
   if (!block) return cudaErrorLaunchOutOfResources;
   block->grid = grid;
@@ -193,5 +195,17 @@ cudaError_t grid_run(const struct grid *grid) {
   while (!block->error && advance(&block->visible.index, grid->size));
   const cudaError_t error = block->error;
   put_back(block);
+  return error;
+}
+
+// The thread is the program's. The kernel neither sees its floating-point settings nor changes its errno.
+cudaError_t grid_run(const struct grid *grid) {
+  const int host_errno = errno;
+  fenv_t host_environment;
+  fegetenv(&host_environment);
+  fesetenv(FE_DFL_ENV);
+  const cudaError_t error = run_blocks(grid);
+  fesetenv(&host_environment);
+  errno = host_errno;
   return error;
 }

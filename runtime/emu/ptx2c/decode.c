@@ -23,7 +23,7 @@ const char *location_path(const struct module *module, struct location location)
 }
 
 void instruction_refuse(const struct instruction *instruction, const char *what) {
-  const struct location location = instruction->statement->location;
+  const struct location location = instruction->statement->origin;
   const char *path = location_path(instruction->module, location);
   const char *place = path ? format("%.*s:%u: ", (int)strlen(path) - 2, path + 1, location.line) : "";
   fail("%sthe emulator does not support %s, in %s %s", place, what,

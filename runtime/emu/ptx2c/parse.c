@@ -10,7 +10,7 @@ struct parser {
   struct lexer *lexer;
   struct module *module;
   struct statement **tail; // of the function being read
-  struct location location;
+  struct location location, origin;
 };
 
 static struct operand *parse_operand(struct lexer *lexer);
@@ -162,7 +162,8 @@ static void parse_variables(struct parser *parser, struct scope *scope, enum lin
 
 static struct statement *append(struct parser *parser, enum statement_kind kind, const struct scope *scope) {
   struct statement *statement = *parser->tail = allocate(sizeof *statement);
-  *statement = (struct statement){.kind = kind, .scope = scope, .location = parser->location};
+  *statement = (struct statement){
+      .kind = kind, .scope = scope, .location = parser->location, .origin = parser->origin};
   parser->tail = &statement->next;
   return statement;
 }
@@ -195,12 +196,16 @@ static void parse_instruction_or_label(struct parser *parser, struct scope *scop
   statement->operands = parse_operands(lexer, ";");
 }
 
-// location = ".loc" file line column ...
+// location = ".loc" file line column ("," inlining)?
 static void parse_location(struct parser *parser) {
   const unsigned file = (unsigned)lex_take_integer(parser->lexer);
   const unsigned line = (unsigned)lex_take_integer(parser->lexer);
+  lex_take_integer(parser->lexer);
   if (line) parser->location = (struct location){file, line};
-  lex_skip_line(parser->lexer);
+  if (lex_at(parser->lexer, ","))
+    lex_skip_line(parser->lexer);
+  else
+    parser->origin = parser->location;
 }
 
 // block = "{" (block | variables | location | pragma | label | instruction)* "}"
@@ -262,7 +267,7 @@ static void parse_function(struct parser *parser, enum linkage linkage) {
   if (lex_accept(parser->lexer, ";")) return;
   symbol->body = function;
   parser->tail = &function->statements;
-  parser->location = (struct location){0};
+  parser->location = parser->origin = (struct location){0};
   parse_block(parser, function->signature);
 }
 

@@ -90,6 +90,7 @@ struct statement {
   const char *text; // the opcode with its modifiers, or the label
   struct operand *guard, *operands;
   struct location location;
+  struct location origin; // in the function itself, where the location is in something inlined
   struct statement *next;
 };
 
