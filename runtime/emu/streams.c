@@ -55,6 +55,10 @@ static struct CUstream_st *find(cudaStream_t handle) {
   return handle->alive ? handle : NULL;
 }
 
+static bool is_default(cudaStream_t handle) {
+  return !handle || handle == cudaStreamLegacy || handle == cudaStreamPerThread;
+}
+
 static bool is_blocking(const struct CUstream_st *stream) {
   return stream != &legacy && !(stream->traits.flags & cudaStreamNonBlocking);
 }
@@ -111,8 +115,8 @@ cudaError_t stream_create(cudaStream_t *handle, unsigned flags, int priority) {
 
 cudaError_t stream_destroy(cudaStream_t handle) {
   queue_lock();
-  struct CUstream_st *stream = find(handle);
-  if (!stream || stream != handle) return queue_unlock(cudaErrorInvalidResourceHandle);
+  struct CUstream_st *stream = is_default(handle) ? NULL : find(handle);
+  if (!stream) return queue_unlock(cudaErrorInvalidResourceHandle);
   stream->alive = false;
   return queue_unlock(cudaSuccess);
 }

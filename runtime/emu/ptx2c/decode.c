@@ -48,6 +48,8 @@ static bool take_modifier(struct instruction *instruction, const char *opcode, c
     instruction->space = space_named(modifier);
   else if (among(opcode, "set setp") && among(modifier, "and or xor"))
     instruction->combiner = modifier[0] == 'a' ? "&" : modifier[0] == 'o' ? "|" : "^";
+  else if (among(opcode, "shfl vote match redux")) // these put .sync anywhere, and .uni is a kind of vote
+    return equal(modifier, "sync");
   else if (equal(modifier, "ftz"))
     instruction->flushes = true;
   else if (equal(modifier, "sat"))

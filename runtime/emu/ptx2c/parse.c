@@ -19,9 +19,9 @@ static struct operand *parse_operand(struct lexer *lexer);
 static struct operand *parse_operands(struct lexer *lexer, const char *close) {
   struct operand *first = NULL, **tail = &first;
   while (!lex_accept(lexer, close)) {
-    if (first) lex_expect(lexer, ",");
-    *tail = parse_operand(lexer);
-    tail = &(*tail)->next;
+    if (tail != &first) lex_expect(lexer, ",");
+    struct operand *operand = *tail = parse_operand(lexer);
+    tail = &operand->next;
   }
   return first;
 }

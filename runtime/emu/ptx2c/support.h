@@ -9,7 +9,7 @@
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
 
 // Zeroed, and never freed.
-void *allocate(size_t size);
+__attribute__((returns_nonnull)) void *allocate(size_t size);
 PRINTF_LIKE(1) char *format(const char *pattern, ...);
 PRINTF_LIKE(1) _Noreturn void fail(const char *pattern, ...);
 char *read_file(const char *path);
