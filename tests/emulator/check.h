@@ -10,7 +10,8 @@
   do {                                                                                                       \
     if (!(condition)) {                                                                                      \
       printf("%s:%d: failed: %s\n", __FILE__, __LINE__, #condition);                                         \
-      exit(1);                                                                                               \
+      fflush(stdout);                                                                                        \
+      _Exit(1);                                                                                              \
     }                                                                                                        \
   } while (0)
 
