@@ -24,6 +24,8 @@ include $(wildcard runtime/part.mk runtime/emu/part.mk nvcc-wrap/part.mk)
 
 all: $(PRODUCTS)
 
+include tests/programs.mk
+
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@

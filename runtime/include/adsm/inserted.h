@@ -28,6 +28,7 @@
   } while (0)
 #define ADSM_AXIS(adsm_unit, adsm_scale, adsm_from, adsm_to, adsm_step)                                      \
   {(adsmIndex)sizeof(adsm_unit), (adsmIndex)(adsm_scale), (double)(adsm_from), (double)(adsm_to), adsm_step}
+#define ADSM_RUNS(adsm_from, adsm_to) ((double)(adsm_from) < (double)(adsm_to))
 #define ADSM_SHIFT(adsm_unit, adsm_count) ADSM_AXIS(adsm_unit, adsm_count, 1, 2, 1)
 
 /* Holds array[from] up to, and not including, array[to]. */
@@ -61,10 +62,10 @@ ADSM_INLINE void *adsmFill(void *adsm_to, int adsm_byte, adsmSize adsm_size) {
   return __builtin_memset(adsm_to, adsm_byte, adsm_size);
 }
 
-#ifdef __cplusplus
-#include "inserted_cxx.h"
-#else
+#ifndef __cplusplus
 #include "inserted_c.h"
+#elif __cplusplus >= 201103L
+#include "inserted_cxx.h"
 #endif
 
 #include "unit.h"

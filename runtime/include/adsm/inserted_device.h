@@ -8,6 +8,7 @@
 #define adsmAcquireWrite(...) (void)0
 #define adsmAcquireOverwrite(...) (void)0
 
+#define ADSM_RUNS(...) 0
 #define ADSM_HOLD(...) (__VA_ARGS__)
 #define ADSM_READ(...) (__VA_ARGS__)
 #define ADSM_READ_AT(...) (__VA_ARGS__)

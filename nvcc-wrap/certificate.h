@@ -1,0 +1,11 @@
+// Untranslated code can get hold of a shared pointer unseen. The link is the one place where all the
+// code is known, so it looks for the ways in, and tells the runtime what it found.
+#ifndef ADSM_CERTIFICATE_H
+#define ADSM_CERTIFICATE_H
+
+#include "inspect.h"
+
+// The lines of an ADSM_UNIT for a program or a shared library made of these inputs.
+strings certify(const inputs *all, bool is_library);
+
+#endif

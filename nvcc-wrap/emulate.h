@@ -1,0 +1,10 @@
+// -deviceemu: gives an object its kernels as CPU code, made from the PTX that nvcc kept.
+#ifndef ADSM_EMULATE_H
+#define ADSM_EMULATE_H
+
+#include "command.h"
+
+// Changes the object in place. Returns the exit status of the step that failed, or 0.
+int emulate_kernels(const struct command *command, const char *kept_folder, const char *object);
+
+#endif

@@ -1,0 +1,12 @@
+// A private folder for one run's files, which goes away however the run ends.
+#ifndef ADSM_SCRATCH_H
+#define ADSM_SCRATCH_H
+
+// Makes the folder and returns in a child process. The parent waits, removes the folder, and ends as
+// the child did, so not even a crash leaves anything behind.
+void scratch_open(void);
+
+// A new, empty folder inside it.
+const char *scratch_folder(void);
+
+#endif

@@ -1,0 +1,66 @@
+#include "source.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "overlay.h"
+#include "toolchain.h"
+
+static const char *preprocess(const struct request *request, const replacements *files) {
+  const struct host_call *call = request->context;
+  struct text output = {0}, errors = {0};
+  struct run run = {.output = &output, .errors = &errors};
+  PUSH(run.words, call->compiler);
+  add_list(&run.words, call->flags);
+  ADD(run.words, "-w", "-E", "-x", request->language == LANGUAGE_C ? "c" : "c++", request->path);
+  return overlay_run(run, files) ? NULL : text_string(&output);
+}
+
+// The compiler's own headers, such as omp.h, for those that libclang lacks.
+static const char *compiler_includes(const struct host_call *call) {
+  struct text output = {0}, errors = {0};
+  struct run run = {.output = &output, .errors = &errors};
+  ADD(run.words, call->compiler, "-print-file-name=include");
+  return run_tool(run) || output.bytes[0] != '/' ? NULL : copy_of(output.bytes, strcspn(output.bytes, "\n"));
+}
+
+static strings architectures_of(const struct host_call *call) {
+  static const char prefix[] = "-D__CUDA_ARCH_LIST__=";
+  strings architectures = {0};
+  EACH(flag, call->flags) {
+    char *rest = starts_with(*flag, prefix) ? (char *)format("%s", *flag + strlen(prefix)) : NULL;
+    while (rest) PUSH(architectures, strsep(&rest, ","));
+  }
+  if (!architectures.count) PUSH(architectures, "750");
+  return architectures;
+}
+
+static bool is_translated(const char *contents) {
+  return starts_with(contents + (starts_with(contents, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0), TRANSLATED_MARK);
+}
+
+struct translation translate_source(const struct command *command, const struct argument *source) {
+  struct translation translation = {0};
+  struct host_call call = {0};
+  const struct text contents = file_read(source->value);
+  if (is_translated(contents.bytes)) {
+    translation.was_translated = true;
+    PUSH(translation.files, (struct replacement){source->value, contents});
+    return translation;
+  }
+  if (!host_call_for(command, source, &call)) return (struct translation){.failure = "nvcc did not say how it would compile it"};
+
+  translation = translate(&(struct request){
+      .path = source->value,
+      .language = source->language,
+      .flags = call.flags,
+      .architectures = architectures_of(&call),
+      .toolkit = find_toolkit(command),
+      .our_includes = our_file("include"),
+      .compiler_includes = compiler_includes(&call),
+      .preprocess = preprocess,
+      .context = &call,
+  });
+  if (command->explains) EACH(remark, translation.remarks) fprintf(stderr, "%s\n", *remark);
+  return translation;
+}

@@ -1,0 +1,55 @@
+// Facts about the tree. Run the three passes in this order before asking anything else.
+#ifndef ADSM_ANALYSE_H
+#define ADSM_ANALYSE_H
+
+#include "../tree.h"
+
+// Sets each node's `use`.
+void analyse_uses(const struct program *program);
+// Sets each variable's `is_exposed` and `may_be_shared`.
+void analyse_privacy(const struct program *program);
+// Sets each function's `effects`.
+void analyse_effects(const struct program *program);
+
+// Whether the memory that a node names, or that its value points to, provably is not shared.
+bool place_is_private(const struct node *node);
+bool value_is_private(const struct node *node);
+// Whether it is main's argv or envp, which lead to nothing shared however far they are followed.
+bool is_program_arguments(const struct node *node);
+// Whether the node reads or writes memory that may be shared.
+bool is_shared_access(const struct node *node);
+
+enum effect {
+  EFFECT_WAITS = 1 << 0,    // launches, or waits for the device or for another thread
+  EFFECT_STORES = 1 << 1,   // to memory that a caller can see
+  EFFECT_ACCESSES = 1 << 2, // memory that may be shared
+  EFFECT_LEAVES = 1 << 3,   // by an exception, a long jump or the end of the program
+  EFFECT_ALL = (1 << 4) - 1,
+};
+
+// What the node does beyond its own access and its kids: mostly, what the function it calls does.
+unsigned hidden_effects(const struct node *node);
+
+// How far the C++ library may follow the pointers stored in an object of some type.
+enum reach {
+  REACH_NONE,
+  REACH_BYTES, // to the objects whose addresses it holds
+  REACH_DEEP,
+};
+enum reach reach_of(const struct type *type);
+// Whether it is a library class that keeps its contents on the private heap.
+bool owns_private_memory(const struct type *type);
+bool is_stream(const struct type *type);
+// Whether a library call only finds its way around an object, touching nothing that it points to.
+bool is_accessor(const struct node *call);
+
+// What a kernel may do to the objects that its parameters point to: a bit for each parameter.
+#define ANY_OBJECT ((uint64_t)1 << 63)
+struct summary {
+  uint64_t reads, writes, polls;
+  const char *why_open;
+};
+struct summary summarise_kernel(const struct function *kernel);
+void summary_merge(struct summary *into, struct summary other);
+
+#endif

@@ -1,0 +1,180 @@
+// The first rung: proves that memory is not shared. A pointer variable is private if every value that
+// it is ever given is, and nothing can change it unseen.
+#include "../models.h"
+#include "analyse.h"
+
+static enum language language;
+
+static bool all_kids(const struct node *node, size_t first, bool (*test)(const struct node *node)) {
+  for (size_t i = first; i < node->kids.count; i++)
+    if (!test(kid(node, i))) return false;
+  return true;
+}
+
+static bool leads_only_to_private(const struct node *operand) {
+  if (operand->type->kind == TYPE_POINTER) return value_is_private(operand) && reach_of(operand->type->target) == REACH_NONE;
+  return place_is_private(operand) && reach_of(operand->type) == REACH_NONE;
+}
+
+static const struct type *object_type(const struct node *call) {
+  return call->is_arrow ? call->object->type->target : call->object->type;
+}
+
+// A library function returns a reference to something that it was given, or that a container owns.
+static bool result_is_private(const struct node *call) {
+  if (!model_of(call->function) || !call->kids.count) return false;
+  const struct node *subject = call->object ? call->object : kid(call, 0);
+  if (is_stream(call->type) && is_stream(subject->type)) return place_is_private(subject);
+  if (call->object && is_accessor(call) && owns_private_memory(object_type(call))) return true;
+  return all_kids(call, 0, leads_only_to_private);
+}
+
+bool place_is_private(const struct node *node) {
+  const bool is_c = language == LANGUAGE_C;
+  switch (node->kind) {
+  case NODE_VARIABLE: return !node->variable->is_alias || !node->variable->may_be_shared;
+  case NODE_MEMBER:
+  case NODE_MEMBER_POINTER:
+    if (node->is_alias) return false;
+    return node->is_arrow ? value_is_private(kid(node, 0)) : place_is_private(kid(node, 0));
+  case NODE_SUBSCRIPT:
+  case NODE_DEREFERENCE:
+    return kid(node, 0)->type->kind == TYPE_POINTER ? value_is_private(kid(node, 0)) : place_is_private(kid(node, 0));
+  case NODE_CALL: return !names_memory(node) || result_is_private(node);
+  case NODE_PARENTHESES:
+  case NODE_REINTERPRET: return place_is_private(last_kid(node));
+  case NODE_CHOICE: return all_kids(node, 0, place_is_private);
+  // In C these give values. In C++ they may give one of their operands itself.
+  case NODE_CONVERSION:
+  case NODE_COMMA:
+  case NODE_CAST: return is_c || place_is_private(last_kid(node));
+  case NODE_CONDITIONAL: return is_c || all_kids(node, 1, place_is_private);
+  case NODE_ASSIGN:
+  case NODE_STEP: return is_c || place_is_private(kid(node, 0));
+  case NODE_LIST: return is_c || node->kids.count != 1 || place_is_private(kid(node, 0));
+  case NODE_DEFAULT_ARGUMENT:
+  case NODE_UNKNOWN: return false;
+  default: return true;
+  }
+}
+
+bool is_program_arguments(const struct node *node) {
+  node = strip_casts(node);
+  if (node->kind != NODE_VARIABLE) return false;
+  const struct variable *variable = node->variable;
+  return variable->storage == STORAGE_PARAMETER && !variable->may_be_shared;
+}
+
+static bool call_gives_private(const struct node *call) {
+  if (model_has(call->function, TRAIT_RETURNS_PRIVATE)) return true;
+  return call->object && model_of(call->function) && owns_private_memory(object_type(call)) &&
+         is_among(call->function->name, "data c_str");
+}
+
+bool value_is_private(const struct node *node) {
+  if (node->is_constant) return true;
+  if (node->type->kind == TYPE_ARRAY) return place_is_private(node);
+  switch (node->kind) {
+  case NODE_CONSTANT:
+  case NODE_FUNCTION: return true;
+  case NODE_VARIABLE: return !node->variable->is_alias && !node->variable->may_be_shared;
+  case NODE_SUBSCRIPT: return is_program_arguments(kid(node, 0));
+  case NODE_ADDRESS: return place_is_private(kid(node, 0));
+  case NODE_PARENTHESES:
+  case NODE_CONVERSION:
+  case NODE_CAST:
+  case NODE_COMMA: return value_is_private(last_kid(node));
+  case NODE_BINARY:
+    return node->type->kind == TYPE_POINTER && value_is_private(kid(node, kid(node, 0)->type->kind != TYPE_POINTER));
+  case NODE_ASSIGN: return value_is_private(kid(node, equal(node->name, "=")));
+  case NODE_STEP: return value_is_private(kid(node, 0));
+  case NODE_CONDITIONAL: return all_kids(node, 1, value_is_private);
+  case NODE_LIST:
+  case NODE_CHOICE: return all_kids(node, 0, value_is_private);
+  // A program whose operator new gives shared memory is mapped as a whole.
+  case NODE_NEW: return !node->is_placed;
+  case NODE_CALL: return call_gives_private(node);
+  default: return false;
+  }
+}
+
+bool is_shared_access(const struct node *node) { return is_access(node) && !place_is_private(node); }
+
+// cudaMallocManaged(&p, n) changes p there and then, and keeps no way to change it later.
+static const struct node *borrower_of(const struct node *place) {
+  const struct node *argument = NULL;
+  if (!place->parent || place->parent->kind != NODE_ADDRESS) return NULL;
+  const struct node *call = context_of(place->parent, &argument);
+  const struct model *model = call && call->kind == NODE_CALL ? model_of(call->function) : NULL;
+  if (!model || call->type->kind == TYPE_POINTER || argument->place >= call->argument_count) return NULL;
+  const enum family family = call->function->family;
+  const bool keeps = is_among(model_argument(model, argument->place), "k f");
+  return (family == FAMILY_C || family == FAMILY_CUDA) && !keeps ? call : NULL;
+}
+
+static void note_mention(const struct node *mention) {
+  struct variable *variable = mention->variable;
+  const struct node *context = context_of(mention, NULL);
+  const bool stores_in_argv = variable->storage == STORAGE_PARAMETER && context && is_store(context) && context->type->kind == TYPE_POINTER;
+  if ((!variable->is_declared && !variable->owner) || stores_in_argv) variable->may_be_shared = true;
+  const struct node *place = mention;
+  while (place->parent && (place->use == USE_PART || place->parent->kind == NODE_PARENTHESES) && !is_statement(place->parent))
+    place = place->parent;
+  // In C++ the result of an assignment can be bound too.
+  if (is_store(place) && place->parent->use == USE_ADDRESS) place = place->parent;
+  const bool is_asm_operand = place->parent && place->parent->kind == NODE_ASM;
+  if (variable->is_alias || (place->use != USE_ADDRESS && place->use != USE_READ_OR_BIND && !is_asm_operand)) return;
+  const struct node *borrower = borrower_of(place);
+  variable->is_exposed |= !borrower && !variable->type->is_const;
+  if (!variable->type->is_const && !(borrower && model_has(borrower->function, TRAIT_GIVES_PRIVATE)))
+    variable->may_be_shared = true;
+}
+
+static bool range_is_private(const struct node *loop) {
+  const struct node *range = kid(loop, loop->kids.count - 2);
+  if (owns_private_memory(range->type)) return true;
+  const bool holds_elements = range->type->kind == TYPE_ARRAY || (range->type->record && equal(range->type->record->name, "array"));
+  return holds_elements && place_is_private(range);
+}
+
+static bool starts_private(const struct node *declaration) {
+  const struct variable *variable = declaration->variable;
+  const struct node *parent = declaration->parent;
+  if (variable->storage == STORAGE_EXTERNAL) return false;
+  if (parent->kind == NODE_RANGE_FOR) return variable->is_alias && range_is_private(parent);
+  if (variable->is_alias) return declaration->has_initializer && place_is_private(last_kid(declaration));
+  if (variable->type->kind != TYPE_POINTER || equal(parent->name, "catch")) return false;
+  return !declaration->has_initializer || value_is_private(last_kid(declaration));
+}
+
+// Returns the variable that the node may give a shared value to, if any.
+static struct variable *tainted_by(const struct node *node) {
+  if (node->kind == NODE_DECLARATION) return node->variable->may_be_shared || starts_private(node) ? NULL : node->variable;
+  if (node->kind != NODE_VARIABLE || node->use != USE_WRITE || node->variable->is_alias || node->variable->may_be_shared)
+    return NULL;
+  const struct node *assignment = node->parent;
+  while (assignment->kind != NODE_ASSIGN) assignment = assignment->parent;
+  return value_is_private(kid(assignment, 1)) ? NULL : node->variable;
+}
+
+static bool spread(const struct program *program) {
+  bool changed = false;
+  EACH(function, program->functions)
+    EACH_NODE(node, (*function)->body) {
+      struct variable *variable = tainted_by(node);
+      if (variable) variable->may_be_shared = changed = true;
+    }
+  return changed;
+}
+
+void analyse_privacy(const struct program *program) {
+  language = program->language;
+  EACH(function, program->functions) {
+    const bool is_main = equal((*function)->symbol, "main");
+    EACH(parameter, (*function)->parameters) (*parameter)->may_be_shared = !is_main || (*parameter)->type->kind != TYPE_POINTER;
+  }
+  EACH(function, program->functions)
+    EACH_NODE(node, (*function)->body)
+      if (node->kind == NODE_VARIABLE) note_mention(node);
+  while (spread(program)) continue;
+}

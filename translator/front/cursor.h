@@ -1,0 +1,63 @@
+// What the files of front/ share while they turn one parse into a tree.
+#ifndef ADSM_CURSOR_H
+#define ADSM_CURSOR_H
+
+#include <clang-c/Index.h>
+
+#include "front.h"
+
+typedef LIST(CXCursor) cursors;
+
+struct front {
+  const struct request *request;
+  CXTranslationUnit unit;
+  struct program *program;
+  struct map sources, families, types, records, variables, functions, macros;
+  struct function *function; // whose body is being built
+  unsigned depth;
+};
+extern struct front front;
+
+// cursor.c
+const char *take_string(CXString string);
+const char *cursor_name(CXCursor cursor);
+cursors cursor_children(CXCursor cursor);
+cursors cursor_operands(CXCursor cursor); // the children that are expressions
+bool cursor_same(CXCursor a, CXCursor b);
+bool cursor_has(CXCursor cursor, enum CXCursorKind child);
+// The place in `map` for a declaration, which all its redeclarations share.
+void **cursor_slot(struct map *map, CXCursor declaration);
+// What is written where the cursor's first token is spelled, be it in a macro's definition.
+const char *cursor_spelled_start(CXCursor cursor);
+
+// files.c
+enum family family_of(CXCursor cursor);
+struct source *source_of(CXFile file);
+struct span span_of(CXCursor cursor);
+void files_note_macro(CXCursor definition_or_use);
+void files_settle_macros(void);
+const struct macro *files_find_macro(const char *name);
+
+// types.c
+const struct type *type_of(CXType type);
+const struct type *type_pointer_to(const struct type *target);
+// A parameter that is written as an array is a pointer.
+const struct type *type_decayed(const struct type *type);
+
+// declarations.c
+struct variable *variable_of(CXCursor declaration);
+struct function *function_of(CXCursor declaration);
+// Finds the functions and initialisers in a declaration, and builds their bodies.
+void lower_declaration(CXCursor declaration);
+struct function *lower_lambda_body(CXCursor lambda);
+
+// statements.c, expressions.c, calls.c
+struct node *node_new(enum node_kind kind, CXCursor cursor);
+struct node *node_with(enum node_kind kind, CXCursor cursor, cursors kids);
+struct node *lower(CXCursor cursor);
+struct node *lower_expression(CXCursor cursor);
+struct node *lower_call(CXCursor cursor);
+struct node *lower_variable(CXCursor declaration);
+struct node *implicit_this(CXCursor member);
+
+#endif

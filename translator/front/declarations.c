@@ -1,0 +1,250 @@
+// Variables and functions, and the search for everything that has a body.
+#include <string.h>
+
+#include "cursor.h"
+
+static enum storage storage_of(CXCursor declaration) {
+  if (declaration.kind == CXCursor_ParmDecl) return STORAGE_PARAMETER;
+  if (clang_Cursor_hasVarDeclGlobalStorage(declaration) != 1) return STORAGE_LOCAL;
+  const bool is_visible = clang_getCursorLinkage(declaration) == CXLinkage_External;
+  const enum CXCursorKind scope = clang_getCursorSemanticParent(declaration).kind;
+  const bool is_inline_static = scope != CXCursor_TranslationUnit && clang_Cursor_isFunctionInlined(clang_getCursorSemanticParent(declaration));
+  return is_visible || is_inline_static ? STORAGE_EXTERNAL : STORAGE_STATIC;
+}
+
+struct variable *variable_of(CXCursor declaration) {
+  void **slot = cursor_slot(&front.variables, declaration);
+  if (*slot) return *slot;
+  struct variable *variable = *slot = NEW(struct variable);
+  variable->name = cursor_name(declaration);
+  variable->storage = storage_of(declaration);
+  variable->type = type_of(clang_getCursorType(declaration));
+  if (variable->storage == STORAGE_PARAMETER) variable->type = type_decayed(variable->type);
+  variable->is_alias = variable->type->kind == TYPE_REFERENCE || declaration.kind == CXCursor_UnexposedDecl;
+  variable->is_block_shared = clang_Cursor_hasAttrs(declaration) && cursor_has(declaration, CXCursor_CUDASharedAttr);
+  return variable;
+}
+
+static bool is_function(CXCursor cursor) {
+  return cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_CXXMethod || cursor.kind == CXCursor_Constructor ||
+         cursor.kind == CXCursor_Destructor || cursor.kind == CXCursor_ConversionFunction;
+}
+
+// A lambda or local class in device code is device code, though clang offers it to both sides.
+static bool lies_in_device_code(CXCursor declaration) {
+  for (CXCursor outer = clang_getCursorSemanticParent(declaration); clang_isDeclaration(outer.kind);
+       outer = clang_getCursorSemanticParent(outer))
+    if (is_function(outer)) return !function_of(outer)->on_host;
+  return false;
+}
+
+static void set_side(struct function *function, CXCursor declaration) {
+  if (front.request->language != LANGUAGE_CUDA) {
+    function->on_host = true;
+    return;
+  }
+  function->is_kernel = cursor_has(declaration, CXCursor_CUDAGlobalAttr);
+  function->on_device = function->is_kernel || cursor_has(declaration, CXCursor_CUDADeviceAttr);
+  function->on_host = !function->on_device || cursor_has(declaration, CXCursor_CUDAHostAttr);
+  if (function->on_host && function->family == FAMILY_USER) function->on_host = !lies_in_device_code(declaration);
+}
+
+static void set_symbols(struct function *function, CXCursor declaration) {
+  const bool is_linked = function->family == FAMILY_USER || function->family == FAMILY_UNKNOWN;
+  function->symbol = is_linked ? take_string(clang_Cursor_getMangling(declaration)) : function->name;
+  function->has_c_linkage = equal(function->symbol, function->name);
+  if (function->is_kernel) function->identity = take_string(clang_getCursorUSR(declaration));
+  if (!is_linked || (declaration.kind != CXCursor_Constructor && declaration.kind != CXCursor_Destructor)) return;
+  CXStringSet *variants = clang_Cursor_getCXXManglings(declaration);
+  for (unsigned i = 0; variants && i < variants->Count; i++)
+    PUSH(function->other_symbols, format("%s", clang_getCString(variants->Strings[i])));
+  if (variants) clang_disposeStringSet(variants);
+}
+
+static bool is_builtin(const char *name) { return is_among(name, "__builtin_* __sync_* __atomic_* __c11_atomic_*"); }
+
+struct function *function_of(CXCursor declaration) {
+  void **slot = cursor_slot(&front.functions, declaration);
+  if (*slot) return *slot;
+  struct function *function = *slot = NEW(struct function);
+  const CXCursor definition = clang_getCursorDefinition(declaration);
+  const CXCursor best = clang_Cursor_isNull(definition) ? declaration : definition;
+  function->name = cursor_name(declaration);
+  function->family = is_builtin(function->name) ? FAMILY_C : family_of(best);
+  // The user may repeat a library's prototype.
+  if (function->family == FAMILY_USER && clang_Cursor_isNull(definition))
+    function->family = family_of(clang_getCanonicalCursor(declaration));
+  function->type = type_of(clang_getCursorType(best));
+  function->is_constructor = declaration.kind == CXCursor_Constructor;
+  function->is_virtual = clang_CXXMethod_isVirtual(declaration);
+  function->is_const = clang_CXXMethod_isConst(declaration);
+  function->is_generated = clang_CXXMethod_isDefaulted(best);
+  function->is_inline = clang_Cursor_isFunctionInlined(best) || !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(best));
+  function->is_visible = clang_getCursorLinkage(declaration) == CXLinkage_External;
+  if (declaration.kind != CXCursor_FunctionDecl && !clang_CXXMethod_isStatic(declaration))
+    function->class_of = type_of(clang_getCursorType(clang_getCursorSemanticParent(declaration)))->record;
+  set_side(function, best);
+  set_symbols(function, declaration);
+  return function;
+}
+
+// libclang has no call for this, but prints the keyword with the declaration.
+static bool is_constexpr(CXCursor definition) {
+  if (front.request->language == LANGUAGE_C || !clang_Cursor_isFunctionInlined(definition)) return false;
+  CXPrintingPolicy policy = clang_getCursorPrintingPolicy(definition);
+  clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1);
+  const char *printed = take_string(clang_getCursorPrettyPrinted(definition, policy));
+  clang_PrintingPolicy_dispose(policy);
+  return strstr(printed, "constexpr ") || strstr(printed, "consteval ");
+}
+
+// Member initialisers come first in the body, though they are not in its braces.
+static void add_initializers(struct node *body, cursors children) {
+  EACH(child, children) {
+    if (!clang_isExpression(child->kind)) continue;
+    struct node *stored = node_new(NODE_LIST, *child);
+    node_add(stored, lower(*child));
+    node_add(body, stored);
+  }
+}
+
+// int f(int *n, int rows[][*n]) evaluates *n where no statement can be put.
+static void check_parameter_sizes(struct node *body, CXCursor parameter) {
+  if (!variable_of(parameter)->type->has_runtime_size) return;
+  struct node *sizes = node_with(NODE_UNKNOWN, parameter, cursor_operands(parameter));
+  sizes->name = "array size in a parameter";
+  EACH_NODE(node, sizes)
+    if (names_memory(node) && !root_variable(node)) {
+      node_add(body, sizes);
+      return;
+    }
+}
+
+static void build_body(struct function *function, CXCursor definition, CXCursor braces) {
+  struct function *outer = front.function;
+  front.function = function;
+  function->is_constexpr = is_constexpr(definition);
+  function->body = node_new(NODE_BLOCK, braces);
+  PUSH(front.program->functions, function);
+  for (int i = 0; i < clang_Cursor_getNumArguments(definition); i++) {
+    const CXCursor parameter = clang_Cursor_getArgument(definition, (unsigned)i);
+    struct variable *variable = variable_of(parameter);
+    variable->owner = function;
+    PUSH(function->parameters, variable);
+    check_parameter_sizes(function->body, parameter);
+  }
+  if (function->is_constructor) add_initializers(function->body, cursor_children(definition));
+  node_add(function->body, lower(braces));
+  front.function = outer;
+}
+
+// Code outside any function gets a nameless one.
+static void lower_loose(CXCursor declaration, struct node *(*lower_it)(CXCursor cursor), CXCursor cursor) {
+  static const struct type nothing = {.kind = TYPE_VOID}, returns_nothing = {.kind = TYPE_FUNCTION, .target = &nothing};
+  struct function *outer = front.function, *holder = NEW(struct function);
+  *holder = (struct function){.name = "", .symbol = "", .type = &returns_nothing, .on_host = true};
+  holder->on_host = !cursor_has(declaration, CXCursor_CUDADeviceAttr) && !cursor_has(declaration, CXCursor_CUDAConstantAttr) &&
+                    !lies_in_device_code(declaration);
+  holder->body = node_new(NODE_LIST, cursor);
+  front.function = holder;
+  node_add(holder->body, lower_it(cursor));
+  PUSH(front.program->functions, holder);
+  front.function = outer;
+}
+
+static void lower_default_arguments(CXCursor declaration) {
+  for (int i = 0; i < clang_Cursor_getNumArguments(declaration); i++) {
+    const CXCursor parameter = clang_Cursor_getArgument(declaration, (unsigned)i);
+    const CXCursor initial = clang_Cursor_getVarDeclInitializer(parameter);
+    if (!clang_Cursor_isNull(initial)) lower_loose(parameter, lower, initial);
+  }
+}
+
+static void lower_function(CXCursor declaration) {
+  lower_default_arguments(declaration);
+  if (!clang_isCursorDefinition(declaration)) return;
+  struct function *function = function_of(declaration);
+  if (function->body || function->is_generated) return;
+  const cursors children = cursor_children(declaration);
+  EACH(child, children)
+    if (clang_isStatement(child->kind) && !function->body) build_body(function, declaration, *child);
+}
+
+static void lower_field(CXCursor field, struct node *(*lower_it)(CXCursor cursor)) {
+  const cursors operands = cursor_operands(field);
+  // An expression that ends sooner than the field is part of its type.
+  if (operands.count && span_of(LAST(operands)).end == span_of(field).end) lower_loose(field, lower_it, LAST(operands));
+}
+
+// libclang shows a template's default member initialisers only as written, with no real types.
+static struct node *lower_pattern(CXCursor initializer) {
+  struct node *pattern = node_new(NODE_UNKNOWN, initializer);
+  pattern->name = "default member initialiser in a template";
+  const struct node *written = lower(initializer);
+  EACH_NODE(node, written) {
+    const bool is_own_member = node->kind == NODE_MEMBER && kid(node, 0)->kind == NODE_THIS;
+    const bool may_touch = node->kind == NODE_CALL ? node->argument_count > 0 : names_memory(node) && !root_variable(node);
+    if (may_touch && !is_own_member) return pattern;
+  }
+  return node_new(NODE_CONSTANT, initializer);
+}
+
+static void lower_template(CXCursor pattern) {
+  const cursors members = cursor_children(pattern);
+  EACH(member, members) {
+    if (member->kind == CXCursor_StructDecl || member->kind == CXCursor_ClassDecl || member->kind == CXCursor_ClassTemplate)
+      lower_template(*member);
+    if (member->kind == CXCursor_FieldDecl) lower_field(*member, lower_pattern);
+  }
+}
+
+// The out-of-line members of a class template look like plain functions.
+static bool is_in_template(CXCursor declaration) {
+  for (CXCursor outer = clang_getCursorSemanticParent(declaration); clang_isDeclaration(outer.kind);
+       outer = clang_getCursorSemanticParent(outer))
+    if (outer.kind == CXCursor_ClassTemplate || outer.kind == CXCursor_ClassTemplatePartialSpecialization ||
+        outer.kind == CXCursor_FunctionTemplate)
+      return true;
+  return false;
+}
+
+// Templates themselves are left out: libclang lists each instantiation as a declaration of its own.
+void lower_declaration(CXCursor declaration) {
+  switch (declaration.kind) {
+  case CXCursor_Namespace:
+  case CXCursor_LinkageSpec:
+  case CXCursor_FriendDecl:
+  case CXCursor_StructDecl:
+  case CXCursor_ClassDecl:
+  case CXCursor_UnionDecl: {
+    const cursors children = is_in_template(declaration) ? (cursors){0} : cursor_children(declaration);
+    EACH(child, children) lower_declaration(*child);
+    break;
+  }
+  case CXCursor_ClassTemplate:
+  case CXCursor_ClassTemplatePartialSpecialization: lower_template(declaration); break;
+  case CXCursor_FieldDecl:
+    if (front.request->language != LANGUAGE_C) lower_field(declaration, lower);
+    break;
+  case CXCursor_VarDecl:
+    if (family_of(declaration) == FAMILY_USER && !is_in_template(declaration)) lower_loose(declaration, lower_variable, declaration);
+    break;
+  default:
+    if (is_function(declaration) && family_of(declaration) == FAMILY_USER && !is_in_template(declaration))
+      lower_function(declaration);
+  }
+}
+
+static enum CXVisitorResult find_call_operator(CXCursor method, CXClientData found) {
+  if (equal(cursor_name(method), "operator()")) *(CXCursor *)found = method;
+  return CXVisit_Continue;
+}
+
+// A generic lambda has no body of its own; its instantiations are listed with those of the templates.
+struct function *lower_lambda_body(CXCursor lambda) {
+  CXCursor method = clang_getNullCursor();
+  clang_visitCXXMethods(clang_getCanonicalType(clang_getCursorType(lambda)), find_call_operator, &method);
+  if (clang_Cursor_isNull(method) || is_in_template(method)) return NULL;
+  lower_function(method);
+  return function_of(method);
+}

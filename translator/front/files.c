@@ -1,0 +1,219 @@
+// The files of a parse: whose each one is, its tokens, and the macros defined and used in it.
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cursor.h"
+#include "families.h"
+
+static unsigned offset_of(CXSourceLocation location, CXFile *file) {
+  unsigned offset = 0;
+  clang_getExpansionLocation(location, file, NULL, NULL, &offset);
+  return offset;
+}
+
+static enum family family_of_file(CXFile file) {
+  const char *path = take_string(clang_getFileName(file));
+  if (starts_with(path, front.request->our_includes)) return FAMILY_CUDA;
+  // The last byte tells, because a header may declare itself a system header part of the way down.
+  size_t size = 0;
+  clang_getFileContents(front.unit, file, &size);
+  if (!clang_Location_isInSystemHeader(clang_getLocationForOffset(front.unit, file, (unsigned)size)))
+    return FAMILY_USER;
+  return family_of_header(path, front.request->toolkit);
+}
+
+static enum family cached_family(CXFile file) {
+  if (!file) return FAMILY_C;
+  enum family *family = map_get(&front.families, (const void *)&file, sizeof file);
+  if (family) return *family;
+  family = *map_slot(&front.families, (const void *)&file, sizeof file) = NEW(enum family);
+  return *family = family_of_file(file);
+}
+
+enum family family_of(CXCursor cursor) {
+  CXFile file = NULL;
+  offset_of(clang_getCursorLocation(cursor), &file);
+  return cached_family(file);
+}
+
+// Whether a line ends between two tokens, other than by a continuation.
+static bool has_line_end(const char *bytes, unsigned from, unsigned to) {
+  for (unsigned at = from; at < to; at++) {
+    const unsigned before = at > 1 && bytes[at - 1] == '\r' ? at - 2 : at - 1;
+    if (bytes[at] == '\n' && (at == 0 || bytes[before] != '\\')) return true;
+  }
+  return false;
+}
+
+static void read_tokens(struct source *source, CXFile file) {
+  const char *bytes = source->parsed.bytes;
+  const CXSourceRange whole = clang_getRange(clang_getLocationForOffset(front.unit, file, 0),
+                                             clang_getLocationForOffset(front.unit, file, (unsigned)source->parsed.size));
+  CXToken *tokens = NULL;
+  unsigned count = 0, previous_end = 0;
+  bool line_is_new = true, in_directive = false;
+  clang_tokenize(front.unit, whole, &tokens, &count);
+  for (unsigned i = 0; i < count; i++) {
+    const CXSourceRange extent = clang_getTokenExtent(front.unit, tokens[i]);
+    const unsigned begin = offset_of(clang_getRangeStart(extent), NULL), end = offset_of(clang_getRangeEnd(extent), NULL);
+    line_is_new |= has_line_end(bytes, previous_end, begin);
+    previous_end = end;
+    if (clang_getTokenKind(tokens[i]) == CXToken_Comment) continue;
+    if (line_is_new) in_directive = bytes[begin] == '#';
+    line_is_new = false;
+    PUSH(source->tokens, (struct token){begin, end, in_directive});
+  }
+  clang_disposeTokens(front.unit, tokens, count);
+}
+
+// One record serves every path that leads to a file.
+struct source *source_of(CXFile file) {
+  CXFileUniqueID id;
+  if (cached_family(file) != FAMILY_USER || clang_getFileUniqueID(file, &id)) return NULL;
+  struct source *source = map_get(&front.sources, &id, sizeof id);
+  if (source) return source;
+  size_t size = 0;
+  const char *contents = clang_getFileContents(front.unit, file, &size);
+  source = *map_slot(&front.sources, &id, sizeof id) = NEW(struct source);
+  source->path = take_string(clang_getFileName(file));
+  while (starts_with(source->path, "./") && source->path[2] != '/') source->path += 2;
+  text_add(&source->parsed, contents, size);
+  source->original = source->parsed;
+  read_tokens(source, file);
+  PUSH(front.program->sources, source);
+  return source;
+}
+
+// An edge that falls inside a macro's use moves out to the edge of that use.
+struct span span_of(CXCursor cursor) {
+  const CXSourceRange extent = clang_getCursorExtent(cursor);
+  CXFile file = NULL, end_file = NULL;
+  unsigned end = 0;
+  const unsigned begin = offset_of(clang_getRangeStart(extent), &file);
+  clang_getFileLocation(clang_getRangeEnd(extent), &end_file, NULL, NULL, &end);
+  struct source *source = source_of(file);
+  if (!source || source != source_of(end_file) || end < begin) return (struct span){0};
+  const struct macro_use *use = source_use_at(source, end > begin ? end - 1 : begin);
+  return (struct span){source, begin, use ? use->end : end};
+}
+
+struct definition {
+  CXCursor cursor;
+  struct macro *macro;
+};
+
+static struct macro *read_macro(CXCursor definition) {
+  struct macro *macro = NEW(struct macro);
+  CXToken *tokens = NULL;
+  unsigned count = 0;
+  clang_tokenize(front.unit, clang_getCursorExtent(definition), &tokens, &count);
+  macro->takes_arguments = clang_Cursor_isMacroFunctionLike(definition);
+  bool in_parameters = macro->takes_arguments;
+  for (unsigned i = 1; i < count; i++) {
+    const char *text = take_string(clang_getTokenSpelling(front.unit, tokens[i]));
+    if (!in_parameters && clang_getTokenKind(tokens[i]) != CXToken_Comment) PUSH(macro->body, text);
+    in_parameters &= !equal(text, ")");
+  }
+  clang_disposeTokens(front.unit, tokens, count);
+  return macro;
+}
+
+const struct macro *files_find_macro(const char *name) {
+  struct definition *definition = map_get(&front.macros, name, strlen(name));
+  if (definition && !definition->macro) definition->macro = read_macro(definition->cursor);
+  return definition ? definition->macro : NULL;
+}
+
+static bool is_one_operand(const strings *body) {
+  size_t depth = 0;
+  for (size_t i = 0; i + 1 < body->count; i++) {
+    depth += equal(body->items[i], "(");
+    depth -= equal(body->items[i], ")");
+    if (!depth) return false;
+  }
+  return body->count > 0;
+}
+
+static bool is_plain(const char *name, const struct macro *macro, unsigned depth);
+
+static bool is_constant_token(const char *token, unsigned depth) {
+  static const char keywords[] = "__null nullptr true false sizeof void char short int long unsigned signed "
+                                 "float double size_t";
+  if (!isalpha((unsigned char)*token) && *token != '_') return !strchr("\"[{};,", *token);
+  return is_among(token, keywords) || is_plain(token, files_find_macro(token), depth + 1);
+}
+
+// Plain macros, such as N, NULL and stdin, never need to be written out.
+static bool is_plain(const char *name, const struct macro *macro, unsigned depth) {
+  enum { MAX_DEPTH = 8 };
+  if (!macro || macro->takes_arguments || depth > MAX_DEPTH || !is_one_operand(&macro->body)) return false;
+  const char *first = macro->body.items[0];
+  if (macro->body.count == 1 && (equal(first, name) || *first == '"')) return true;
+  if (macro->body.count == 1 && ispunct((unsigned char)*first) && !strchr("_.'", *first)) return false;
+  for (size_t i = 0; i < macro->body.count; i++) {
+    const bool casts_to_pointer = i && equal(macro->body.items[i - 1], "*") && equal(macro->body.items[i], ")");
+    if (casts_to_pointer && !equal(name, "NULL")) return false;
+    if (!is_constant_token(macro->body.items[i], depth)) return false;
+  }
+  return true;
+}
+
+static void note_definition(CXCursor cursor, const char *name) {
+  struct definition *definition = *map_slot(&front.macros, name, strlen(name)) = NEW(struct definition);
+  definition->cursor = cursor;
+}
+
+// A macro may end in the name of another, which then takes the parentheses that follow.
+static unsigned with_trailing_arguments(const struct source *source, unsigned end) {
+  unsigned depth = 0;
+  for (size_t at = source_token_at(source, end); at < source->tokens.count; at++) {
+    const struct token token = source->tokens.items[at];
+    const char first = source->parsed.bytes[token.begin];
+    if (token.in_directive || (!depth && first != '(')) break;
+    depth += first == '(';
+    if (first == ')' && --depth == 0) end = token.end;
+  }
+  return end;
+}
+
+static void note_use(CXCursor cursor, const char *name) {
+  const CXSourceRange extent = clang_getCursorExtent(cursor);
+  CXFile file = NULL;
+  const unsigned begin = offset_of(clang_getRangeStart(extent), &file);
+  struct source *source = source_of(file);
+  if (!source) return;
+  const size_t first = source_token_at(source, begin);
+  if (first >= source->tokens.count || source->tokens.items[first].in_directive) return;
+  const bool plain = is_plain(name, files_find_macro(name), 0);
+  const unsigned end = offset_of(clang_getRangeEnd(extent), NULL);
+  PUSH(source->uses, (struct macro_use){begin, plain ? end : with_trailing_arguments(source, end), plain, false});
+}
+
+// libclang reports these in the order of the text, so a use meets the definition that is in force.
+void files_note_macro(CXCursor cursor) {
+  if (cursor.kind == CXCursor_MacroDefinition) note_definition(cursor, cursor_name(cursor));
+  if (cursor.kind == CXCursor_MacroExpansion && family_of(cursor) == FAMILY_USER) note_use(cursor, cursor_name(cursor));
+}
+
+static int compare_uses(const void *left, const void *right) {
+  const struct macro_use *a = left, *b = right;
+  return (a->begin > b->begin) - (a->begin < b->begin);
+}
+
+// Keeps the outermost uses, in order. A file that is included twice reports each twice.
+void files_settle_macros(void) {
+  EACH(each, front.program->sources) {
+    struct source *source = *each;
+    size_t kept = 0;
+    if (source->uses.count) qsort(source->uses.items, source->uses.count, sizeof *source->uses.items, compare_uses);
+    EACH(use, source->uses) {
+      struct macro_use *outer = kept ? &source->uses.items[kept - 1] : NULL;
+      if (outer && use->begin < outer->end)
+        outer->is_plain &= use->is_plain;
+      else
+        source->uses.items[kept++] = *use;
+    }
+    source->uses.count = kept;
+  }
+}

@@ -1,0 +1,168 @@
+// Runs libclang so that it sees the program as the real compiler does.
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cursor.h"
+
+enum shape { ALONE, PREFIX, WITH_VALUE };
+
+// The flags that change what the preprocessor or the parser sees. Any other is left out, since
+// clang may not know it.
+static const struct {
+  const char *name;
+  enum shape shape;
+} kept_flags[] = {
+    {"-D", WITH_VALUE},         {"-U", WITH_VALUE},        {"-I", WITH_VALUE},         {"-isystem", WITH_VALUE},
+    {"-iquote", WITH_VALUE},    {"-idirafter", WITH_VALUE}, {"-include", WITH_VALUE},  {"-imacros", WITH_VALUE},
+    {"--sysroot", WITH_VALUE},  {"-isysroot", WITH_VALUE}, {"-std=", PREFIX},          {"-O", PREFIX},
+    {"-march=", PREFIX},        {"-mavx", PREFIX},         {"-msse", PREFIX},          {"-mssse3", ALONE},
+    {"-mfma", ALONE},           {"-mf16c", ALONE},         {"-mbmi", PREFIX},          {"-mpopcnt", ALONE},
+    {"-maes", ALONE},           {"-m32", ALONE},           {"-m64", ALONE},            {"-ansi", ALONE},
+    {"-pthread", ALONE},        {"-nostdinc", PREFIX},     {"-trigraphs", ALONE},      {"-fPIC", ALONE},
+    {"-fpic", ALONE},           {"-ffast-math", ALONE},    {"-fexceptions", ALONE},    {"-fno-exceptions", ALONE},
+    {"-fno-rtti", ALONE},       {"-fsigned-char", ALONE},  {"-funsigned-char", ALONE}, {"-fshort-enums", ALONE},
+    {"-fshort-wchar", ALONE},   {"-fpack-struct", PREFIX}, {"-fms-extensions", ALONE}, {"-ffreestanding", ALONE},
+    {"-fgnu89-inline", ALONE},
+};
+
+// nvcc's own additions, which clang makes in its own way.
+static bool is_left_to_clang(const struct parse *parse, const char *flag, const char *value) {
+  if (equal(flag, "-include")) return equal(value, "cuda_runtime.h");
+  return parse->request->language == LANGUAGE_CUDA && equal(flag, "-D") && equal(value, "__CUDACC__");
+}
+
+// The toolkit's headers are a library's, though nvcc names them with -I.
+static bool is_toolkit_folder(const struct request *request, const char *folder) {
+  char resolved[PATH_MAX];
+  return request->toolkit && realpath(folder, resolved) && starts_with(resolved, request->toolkit) &&
+         is_among(resolved + strlen(request->toolkit), "/include* /targets/*");
+}
+
+static void add_valued_flag(strings *arguments, const struct parse *parse, const char *flag, const char *value) {
+  if (is_left_to_clang(parse, flag, value)) return;
+  PUSH(*arguments, equal(flag, "-I") && is_toolkit_folder(parse->request, value) ? "-isystem" : flag);
+  PUSH(*arguments, value);
+}
+
+static void add_user_flags(strings *arguments, const struct parse *parse) {
+  const strings flags = parse->request->flags;
+  for (size_t at = 0; at < flags.count; at++) {
+    const char *flag = flags.items[at];
+    // With -fopenmp itself, libclang hides the bodies of parallel loops.
+    if (equal(flag, "-fopenmp")) PUSH(*arguments, "-D_OPENMP=201511");
+    for (size_t i = 0; i < COUNT_OF(kept_flags); i++) {
+      const char *name = kept_flags[i].name;
+      if (kept_flags[i].shape == ALONE ? !equal(flag, name) : !starts_with(flag, name)) continue;
+      const char *joined = flag + strlen(name) + (flag[strlen(name)] == '=');
+      if (kept_flags[i].shape != WITH_VALUE)
+        PUSH(*arguments, flag);
+      else if (*joined || at + 1 < flags.count)
+        add_valued_flag(arguments, parse, name, *joined ? joined : flags.items[++at]);
+      break;
+    }
+  }
+}
+
+static void add_words(strings *arguments, const char *words) {
+  for (const char *at = words; *at; at += strspn(at, " ")) {
+    PUSH(*arguments, copy_of(at, strcspn(at, " ")));
+    at += strcspn(at, " ");
+  }
+}
+
+static void add_cuda_flags(strings *arguments, const struct parse *parse) {
+  const struct request *request = parse->request;
+  const char *version = parse->architecture ? parse->architecture : "750";
+  add_words(arguments, "-x cuda -nocudalib -std=gnu++17 -Xclang -target-sdk-version=12.0 -Xclang -fcuda-allow-variadic-functions");
+  PUSH(*arguments, parse->architecture ? "--cuda-device-only" : "--cuda-host-only");
+  PUSH(*arguments, format("--cuda-gpu-arch=sm_%.*s", (int)strlen(version) - 1, version));
+  PUSH(*arguments, format("--cuda-path=%s", request->toolkit));
+  PUSH(*arguments, "-include");
+  PUSH(*arguments, format("%s/adsm/as_nvcc.h", request->our_includes));
+}
+
+static strings arguments_for(const struct parse *parse) {
+  const struct request *request = parse->request;
+  strings arguments = {0};
+  // What gcc lets pass with a warning must not stop the parse.
+  add_words(&arguments, "-w -Wno-everything -ferror-limit=1 -fbracket-depth=2048 -resource-dir " CLANG_RESOURCES);
+  if (request->language == LANGUAGE_CUDA) add_cuda_flags(&arguments, parse);
+  if (request->language == LANGUAGE_CXX) add_words(&arguments, "-x c++ -std=gnu++17");
+  if (request->language == LANGUAGE_C) add_words(&arguments, "-x c -std=gnu17");
+  add_user_flags(&arguments, parse);
+  EACH(define, parse->defines) PUSH(arguments, *define);
+  if (request->compiler_includes) PUSH(arguments, format("-idirafter%s", request->compiler_includes));
+  return arguments;
+}
+
+static const char *first_error(void) {
+  for (unsigned i = 0; i < clang_getNumDiagnostics(front.unit); i++) {
+    CXDiagnostic diagnostic = clang_getDiagnostic(front.unit, i);
+    const bool is_error = clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error;
+    const char *text = is_error ? take_string(clang_formatDiagnostic(diagnostic, CXDiagnostic_DisplaySourceLocation)) : NULL;
+    clang_disposeDiagnostic(diagnostic);
+    if (text) return text;
+  }
+  return NULL;
+}
+
+static CXTranslationUnit run_clang(const struct parse *parse) {
+  // Asking for local declarations only is what makes libclang list template instantiations.
+  static CXIndex index;
+  if (!index) index = clang_createIndex(/*excludeDeclarationsFromPCH=*/1, /*displayDiagnostics=*/0);
+  struct CXUnsavedFile *files = allocate(parse->files.count * sizeof *files);
+  for (size_t i = 0; i < parse->files.count; i++) {
+    const struct replacement *file = &parse->files.items[i];
+    files[i] = (struct CXUnsavedFile){file->path, text_string(&file->contents), file->contents.size};
+  }
+  const strings arguments = arguments_for(parse);
+  CXTranslationUnit unit = NULL;
+  clang_parseTranslationUnit2(index, parse->request->path, arguments.items, (int)arguments.count, files,
+                              (unsigned)parse->files.count,
+                              CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_VisitImplicitAttributes, &unit);
+  return unit;
+}
+
+static void note_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData data) {
+  (void)stack, (void)depth, (void)data;
+  source_of(file);
+}
+
+static bool has_flag(const struct request *request, const char *wanted) {
+  EACH(flag, request->flags)
+    if (equal(*flag, wanted)) return true;
+  return false;
+}
+
+static struct program *parse_and_lower(const struct parse *parse, const char **error) {
+  front = (struct front){.request = parse->request, .unit = run_clang(parse), .program = NEW(struct program)};
+  *error = front.unit ? first_error() : "libclang failed";
+  if (!front.unit || !source_of(clang_getFile(front.unit, parse->request->path))) {
+    *error = *error ? *error : "the file counts as a system header";
+    return NULL;
+  }
+  front.program->language = parse->request->language;
+  front.program->strict_aliasing = !has_flag(parse->request, "-fno-strict-aliasing");
+  front.program->find_macro = files_find_macro;
+  clang_getInclusions(front.unit, note_inclusion, NULL);
+  if (*error) return front.program;
+
+  const cursors top = cursor_children(clang_getTranslationUnitCursor(front.unit));
+  EACH(cursor, top) files_note_macro(*cursor);
+  files_settle_macros();
+  EACH(cursor, top)
+    if (clang_isDeclaration(cursor->kind) && family_of(*cursor) == FAMILY_USER) lower_declaration(*cursor);
+  return front.program;
+}
+
+// The host's latest parse stays open, for looking macros up.
+struct program *front_parse(const struct parse *parse, const char **error) {
+  const struct front host = front;
+  if (!parse->architecture && host.unit) clang_disposeTranslationUnit(host.unit);
+  struct program *program = parse_and_lower(parse, error);
+  if (!parse->architecture) return program;
+  if (front.unit) clang_disposeTranslationUnit(front.unit);
+  front = host;
+  return program;
+}

@@ -1,0 +1,137 @@
+// Statements, and the entry point for building any node.
+#include "cursor.h"
+
+// Analyses recurse over the tree, so code that nests deeper than this is not followed.
+enum { MAX_DEPTH = 3000 };
+
+struct node *node_new(enum node_kind kind, CXCursor cursor) {
+  static const struct type no_type = {.kind = TYPE_VOID};
+  struct node *node = NEW(struct node);
+  node->kind = kind;
+  node->name = "";
+  node->type = clang_isExpression(cursor.kind) ? type_of(clang_getCursorType(cursor)) : &no_type;
+  node->span = span_of(cursor);
+  return node;
+}
+
+struct node *node_with(enum node_kind kind, CXCursor cursor, cursors kids) {
+  struct node *node = node_new(kind, cursor);
+  EACH(each, kids)
+    if (clang_isExpression(each->kind) || clang_isStatement(each->kind) || clang_isDeclaration(each->kind))
+      node_add(node, lower(*each));
+  return node;
+}
+
+static struct node *declare(CXCursor declaration) {
+  struct node *node = node_new(NODE_DECLARATION, declaration);
+  node->variable = variable_of(declaration);
+  node->variable->is_declared = true;
+  if (node->variable->storage == STORAGE_LOCAL) node->variable->owner = front.function;
+  return node;
+}
+
+// The other expressions in a declaration belong to its type, and run only for an array's size.
+struct node *lower_variable(CXCursor declaration) {
+  struct node *node = declare(declaration);
+  struct variable *variable = node->variable;
+  const CXCursor initializer = clang_Cursor_getVarDeclInitializer(declaration);
+  const cursors operands = variable->type->has_runtime_size ? cursor_operands(declaration) : (cursors){0};
+  EACH(operand, operands)
+    if (!cursor_same(*operand, initializer)) node_add(node, lower(*operand));
+  node->has_initializer = !clang_Cursor_isNull(initializer);
+  if (!node->has_initializer) return node;
+  node_add(node, lower(initializer));
+  // libclang shows a copy of an array parameter, as in auto b = a, as an array too.
+  if (variable->type->kind == TYPE_ARRAY && last_kid(node)->type->kind == TYPE_POINTER)
+    variable->type = type_decayed(variable->type);
+  return node;
+}
+
+static struct node *lower_local_declaration(CXCursor cursor) {
+  if (cursor.kind == CXCursor_VarDecl) return lower_variable(cursor);
+  if (cursor.kind == CXCursor_UnexposedDecl) { // structured bindings
+    const cursors operands = cursor_operands(cursor);
+    return node_with(NODE_LIST, cursor, operands);
+  }
+  if (cursor.kind == CXCursor_TypedefDecl && type_of(clang_getTypedefDeclUnderlyingType(cursor))->has_runtime_size)
+    return node_with(NODE_OPERANDS, cursor, cursor_operands(cursor));
+  lower_declaration(cursor);
+  struct node *node = node_new(NODE_BLOCK, cursor);
+  node->name = "other declaration";
+  return node;
+}
+
+static struct node *lower_for(CXCursor cursor) {
+  const cursors parts = cursor_children(cursor);
+  bool is_complete = parts.count == 4;
+  EACH(part, parts) is_complete &= !clang_isDeclaration(part->kind);
+  return node_with(is_complete ? NODE_FOR : NODE_LOOP, cursor, parts);
+}
+
+// The loop's variable is initialised by code that has no text, which plan/ deals with as a whole.
+static struct node *lower_range_for(CXCursor cursor) {
+  struct node *node = node_new(NODE_RANGE_FOR, cursor);
+  const cursors parts = cursor_children(cursor);
+  EACH(part, parts) node_add(node, clang_isDeclaration(part->kind) ? declare(*part) : lower(*part));
+  return node;
+}
+
+static struct node *lower_asm(CXCursor cursor) {
+  struct node *node = node_with(NODE_ASM, cursor, cursor_operands(cursor));
+  node->name = take_string(clang_Cursor_getGCCAssemblyTemplate(cursor));
+  return node;
+}
+
+static struct node *lower_label(CXCursor cursor) {
+  const cursors parts = cursor_children(cursor);
+  struct node *node = node_new(NODE_LABEL, cursor);
+  node->name = cursor.kind == CXCursor_LabelStmt ? "label" : "case";
+  if (parts.count) node_add(node, lower(LAST(parts)));
+  return node;
+}
+
+static struct node *lower_statement(CXCursor cursor) {
+  static const struct {
+    enum CXCursorKind from;
+    enum node_kind to;
+    const char *name;
+  } plain[] = {
+      {CXCursor_CompoundStmt, NODE_BLOCK, ""},  {CXCursor_DeclStmt, NODE_BLOCK, "declarations"},
+      {CXCursor_NullStmt, NODE_BLOCK, ""},      {CXCursor_UnexposedStmt, NODE_BLOCK, "attributed"},
+      {CXCursor_IfStmt, NODE_BRANCH, "if"},     {CXCursor_SwitchStmt, NODE_BRANCH, "switch"},
+      {CXCursor_CXXTryStmt, NODE_BRANCH, "try"}, {CXCursor_CXXCatchStmt, NODE_BRANCH, "catch"},
+      {CXCursor_WhileStmt, NODE_LOOP, "while"}, {CXCursor_DoStmt, NODE_LOOP, "do"},
+      {CXCursor_ReturnStmt, NODE_RETURN, ""},   {CXCursor_BreakStmt, NODE_JUMP, ""},
+      {CXCursor_ContinueStmt, NODE_JUMP, ""},   {CXCursor_GotoStmt, NODE_JUMP, ""},
+      {CXCursor_IndirectGotoStmt, NODE_JUMP, ""},
+  };
+  for (size_t i = 0; i < COUNT_OF(plain); i++) {
+    if (plain[i].from != cursor.kind) continue;
+    struct node *node = node_with(plain[i].to, cursor, cursor_children(cursor));
+    node->name = plain[i].name;
+    return node;
+  }
+  switch (cursor.kind) {
+  case CXCursor_ForStmt: return lower_for(cursor);
+  case CXCursor_CXXForRangeStmt: return lower_range_for(cursor);
+  case CXCursor_GCCAsmStmt: return lower_asm(cursor);
+  case CXCursor_LabelStmt:
+  case CXCursor_CaseStmt:
+  case CXCursor_DefaultStmt: return lower_label(cursor);
+  default: return lower_expression(cursor);
+  }
+}
+
+struct node *lower(CXCursor cursor) {
+  if (front.depth == MAX_DEPTH) {
+    struct node *node = node_new(NODE_UNKNOWN, cursor);
+    node->name = format("nesting deeper than %d", MAX_DEPTH);
+    return node;
+  }
+  front.depth++;
+  struct node *node = clang_isDeclaration(cursor.kind) ? lower_local_declaration(cursor)
+                      : clang_isStatement(cursor.kind) ? lower_statement(cursor)
+                                                       : lower_expression(cursor);
+  front.depth--;
+  return node;
+}

@@ -1,0 +1,64 @@
+// The third rung: a check on the access itself.
+//
+//   x = p[i];   ->  x = ADSM_READ(p[i]);
+//   p[i] += x;  ->  ADSM_WRITE(p[i]) += x;       and in C, ADSM_HOLD(...) around it
+//   p->bit = 1; ->  ADSM_WRITE_AT(p)->bit = 1;
+#include "plan.h"
+
+// The assignment, increment or asm statement that stores to the place.
+static const struct node *store_of(const struct node *place) {
+  while (place->kind != NODE_ASSIGN && place->kind != NODE_STEP && place->kind != NODE_ASM) place = place->parent;
+  return place;
+}
+
+// A bit-field or a packed member has no address of its own, so the check goes on what holds it.
+static const struct node *checked_part(const struct node *access, bool *through_pointer) {
+  const struct node *checked = access;
+  *through_pointer = false;
+  for (const struct node *part = access; part; part = enclosing_object(part)) {
+    if (!part->has_no_address) continue;
+    *through_pointer = part->is_arrow;
+    checked = kid(part, 0);
+  }
+  return checked;
+}
+
+static void map_object(struct plan *plan, const struct node *checked, bool through_pointer, const char *why) {
+  plan_remark(plan, checked->span, "the object is mapped: %s", why);
+  if (through_pointer || !checked->span.source) {
+    plan_wrap(plan, checked, LAYER_ACCESS, "ADSM_MAPPED", NULL);
+    return;
+  }
+  plan->function->is_edited = true;
+  edit_wrap(checked->span, LAYER_ACCESS, "(*ADSM_MAPPED(&(", ")))");
+}
+
+// [=] and [r] copy what a reference refers to, at a place that takes no wrapper.
+static bool plan_capture(struct plan *plan, const struct node *access) {
+  const struct node *capture = access;
+  while (capture->parent->kind == NODE_CONVERSION || capture->parent->kind == NODE_COPY) capture = capture->parent;
+  const struct node *lambda = capture->parent;
+  const bool is_this = access->kind == NODE_DEREFERENCE && strip(kid(access, 0))->kind == NODE_THIS;
+  if (lambda->kind != NODE_LAMBDA || (access->kind != NODE_VARIABLE && !is_this)) return false;
+  if (capture == access && !is_this) return true; // by reference
+  plan->function->is_edited = true;
+  if (lambda->span.source)
+    edit_wrap(lambda->span, LAYER_ACCESS, format("((void)ADSM_READ(%s), ", is_this ? "*this" : access->variable->name), ")");
+  return lambda->span.source != NULL;
+}
+
+void plan_access(struct plan *plan, const struct node *access) {
+  static const char *const macros[2][2] = {{"ADSM_READ", "ADSM_READ_AT"}, {"ADSM_WRITE", "ADSM_WRITE_AT"}};
+  if (plan_capture(plan, access)) return;
+  bool through_pointer = false;
+  const struct node *checked = checked_part(access, &through_pointer);
+  const struct node *store = is_store(access) ? store_of(access->parent) : NULL;
+  if (store && store->kind == NODE_ASM) {
+    map_object(plan, checked, through_pointer, "it is an operand of asm; copy it to a variable first");
+  } else if (has_fragile_literal(plan, store ? store : access)) {
+    map_object(plan, checked, through_pointer, "a compound literal's address is taken here; give the literal a name");
+  } else {
+    plan_wrap(plan, checked, LAYER_ACCESS, macros[store != NULL][through_pointer], NULL);
+    if (store) plan_end_holds(plan, store);
+  }
+}

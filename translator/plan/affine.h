@@ -1,0 +1,17 @@
+// Describes the bytes that an access touches over a whole loop, as an origin plus multiples of counters.
+#ifndef ADSM_AFFINE_H
+#define ADSM_AFFINE_H
+
+#include "loops.h"
+
+struct range {
+  const char *array;  // if the access is one element, or array[counter] and no more; `arguments` are then its bounds
+  const char *arguments; // of adsmAcquireGrid, after the mode
+  const char *guard;  // a condition under which the arguments may be evaluated, or NULL
+  bool is_complete;   // every byte described is accessed, unless the loop is left early
+};
+
+// Returns why the access has no such description ahead of the loop, or NULL.
+const char *affine_range(const struct loop *loop, const struct node *access, struct range *range);
+
+#endif

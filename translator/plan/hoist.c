@@ -1,0 +1,151 @@
+// The second rung: one acquire ahead of a loop, so that the loop stays as written and vectorises.
+//
+//   for (i = 0; i < n; i++) a[i] = b[i];
+//     ->  { adsmReleaseOnExit(); adsmAcquireRead(b, 0, n); adsmAcquireOverwrite(a, 0, n); for (...) ...; }
+//
+// Each access goes to the outermost loop that can describe it.
+#include <string.h>
+
+#include "affine.h"
+#include "plan.h"
+
+enum mode { READING, WRITING, OVERWRITING, MODE_COUNT };
+
+struct covered {
+  struct node *access;
+  struct range range;
+  enum mode mode;
+};
+
+struct hoist {
+  const struct loop *loop;
+  struct function *function;
+  struct span extent;
+  bool has_pragma, has_later_checks, is_located;
+  const char *obstacle;
+  LIST(struct covered) covered;
+  const char *acquires;
+};
+
+typedef LIST(struct hoist *) hoists;
+
+// Locating a loop asks for the macros at its edges, so it waits until there is something to hoist.
+static const char *obstacle_of(struct hoist *hoist) {
+  if (!hoist->is_located) hoist->obstacle = loop_extent(hoist->loop->node, &hoist->extent, &hoist->has_pragma);
+  hoist->is_located = true;
+  return hoist->obstacle;
+}
+
+// `around` holds the loops around the access, outermost first.
+static void place_access(struct plan *plan, struct node *access, hoists around) {
+  const char *obstacle = NULL;
+  EACH(each, around) {
+    struct hoist *hoist = *each;
+    struct covered covered = {.access = access, .mode = is_store(access) ? WRITING : READING};
+    obstacle = plan->function->is_constexpr ? "the function is constexpr" : hoist->loop->obstacle;
+    if (!obstacle) obstacle = affine_range(hoist->loop, access, &covered.range);
+    if (!obstacle) obstacle = obstacle_of(hoist);
+    if (!obstacle) {
+      PUSH(hoist->covered, covered);
+      return;
+    }
+    hoist->has_later_checks = true;
+  }
+  const char *kind = is_store(access) ? "write" : "read";
+  plan_remark(plan, access->span, "%s checked in place: %s", kind, obstacle ? obstacle : "it is in no loop");
+}
+
+static void place_accesses(struct plan *plan, hoists *all) {
+  hoists around = {0};
+  EACH_NODE(node, plan->function->body) {
+    if (!is_loop(node) && !is_shared_access(node)) continue;
+    while (around.count && !node_is_within(node, LAST(around)->loop->node)) around.count--;
+    if (!is_loop(node)) {
+      place_access(plan, node, around);
+      continue;
+    }
+    struct hoist *hoist = NEW(struct hoist);
+    *hoist = (struct hoist){.loop = loop_of(plan->program, node), .function = plan->function};
+    PUSH(around, hoist);
+    PUSH(*all, hoist);
+  }
+}
+
+// An overwritten range holds rubbish until the loop is through. So every read must have been acquired
+// before it, and nothing may cut the loop short.
+static void find_overwrites(struct hoist *hoist) {
+  if (hoist->has_later_checks || hoist->has_pragma || hoist->loop->effects) return;
+  EACH(covered, hoist->covered)
+    if (covered->access->use == USE_WRITE && covered->range.is_complete) covered->mode = OVERWRITING;
+}
+
+static const char *acquire_text(struct range range, enum mode mode) {
+  static const char *const calls[] = {"adsmAcquireRead", "adsmAcquireWrite", "adsmAcquireOverwrite"};
+  static const char *const modes[] = {"ADSM_READING", "ADSM_WRITING", "ADSM_OVERWRITING"};
+  const char *call = range.array ? format("%s(%s, %s);", calls[mode], range.array, range.arguments)
+                                 : format("adsmAcquireGrid(%s, %s);", modes[mode], range.arguments);
+  return range.guard ? format("if (%s) { %s }", range.guard, call) : call;
+}
+
+static bool is_also_written(const struct hoist *hoist, const char *as_write) {
+  EACH(covered, hoist->covered)
+    if (covered->mode == WRITING && equal(acquire_text(covered->range, WRITING), as_write)) return true;
+  return false;
+}
+
+static const char *acquires_of(const struct hoist *hoist) {
+  struct text text = {0};
+  for (enum mode mode = READING; mode < MODE_COUNT; mode++)
+    EACH(covered, hoist->covered) {
+      if (covered->mode != mode || (mode == READING && is_also_written(hoist, acquire_text(covered->range, WRITING)))) continue;
+      const char *acquire = format("; %s", acquire_text(covered->range, mode));
+      if (!strstr(format("; %s", text_string(&text)), acquire)) text_print(&text, "%s ", acquire + strlen("; "));
+    }
+  return text_string(&text);
+}
+
+static void commit(struct plan *plan, const struct hoist *hoist) {
+  if (!hoist->covered.count) return;
+  hoist->function->is_edited = true;
+  edit_wrap(hoist->extent, LAYER_STATEMENT, format("%s{ adsmReleaseOnExit(); %s", hoist->has_pragma ? " " : "", hoist->acquires), " }");
+  EACH(covered, hoist->covered) {
+    covered->access->is_covered = true;
+    plan_remark(plan, covered->access->span, "%s hoisted to line %u: %s", covered->mode == READING ? "read" : "write",
+                source_line(hoist->extent.source, hoist->loop->node->span.begin), acquire_text(covered->range, covered->mode));
+  }
+}
+
+// One text serves every instantiation of a template, so they must agree on it. Where they do not, the
+// outermost loop's nest is left to checks: an overwrite counts on what the loops around it acquire.
+static const char **agreement_for(struct map *agreed, const struct hoist *hoist, bool of_nest) {
+  const struct node *loop = hoist->loop->node;
+  while (of_nest && loop_around(loop)) loop = loop_around(loop);
+  const size_t key[] = {(size_t)loop->span.source, loop->span.begin, loop->span.end, of_nest};
+  return (const char **)map_slot(agreed, key, sizeof key);
+}
+
+void plan_hoists(struct plan *plan) {
+  hoists all = {0};
+  struct map agreed = {0};
+  EACH(function, plan->program->functions) {
+    plan->function = *function;
+    if (plan->function->on_host) place_accesses(plan, &all);
+  }
+  EACH(each, all) {
+    struct hoist *hoist = *each;
+    find_overwrites(hoist);
+    hoist->acquires = acquires_of(hoist);
+    const char **text = agreement_for(&agreed, hoist, false);
+    const bool differs = *text && !equal(*text, hoist->acquires);
+    *text = hoist->acquires;
+    if (differs) *agreement_for(&agreed, hoist, true) = "they differ";
+  }
+  EACH(each, all) {
+    if (!*agreement_for(&agreed, *each, true)) {
+      commit(plan, *each);
+      continue;
+    }
+    EACH(covered, (*each)->covered)
+      plan_remark(plan, covered->access->span, "checked in place: the loop's instantiations need different acquires");
+  }
+}

@@ -1,0 +1,214 @@
+// The fourth rung: a library call runs on the host, so what it touches is held for the call.
+//
+//   fread(p, 4, n, f)  ->  fread(ADSM_INOUT((adsmSize)(4) * (adsmSize)(n), p), 4, n, f)
+//   memcpy(p, q, n)    ->  ADSM_COPY(memcpy)(p, q, n)
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "../models.h"
+#include "plan.h"
+#include "print.h"
+
+struct site {
+  struct plan *plan;
+  const struct node *call;
+  const struct model *model;
+  bool is_cxx;
+};
+
+static void hold(const struct site *site, const struct node *operand, enum layer layer, const char *macro, const char *extent) {
+  const struct source *source = operand->span.source;
+  // A braced list takes no parentheses. What is inside it is held in its own right.
+  if (source && source->parsed.bytes[operand->span.begin] == '{') return;
+  if (has_fragile_literal(site->plan, site->call)) {
+    plan_escape(site->plan, site->call, operand, NULL);
+    return;
+  }
+  plan_wrap(site->plan, operand, layer, macro, extent);
+  plan_end_holds(site->plan, site->call);
+}
+
+static void hold_everything(const struct site *site, const struct node *operand) {
+  plan_remark(site->plan, operand->span, "every object is held for this call: its pointers go deeper than can be followed");
+  hold(site, operand, LAYER_REACH, "ADSM_EVERYTHING", NULL);
+}
+
+// The size is evaluated once more for the hold, so no operand of the call may have a side effect.
+static const char *size_text(const struct node *call, size_t index) {
+  if (index >= call->argument_count) return NULL;
+  for (size_t i = 0; i < call->argument_count; i++)
+    if (has_side_effects(kid(call, i)) && !(kid(call, index)->is_constant)) return NULL;
+  return print_checked(kid(call, index));
+}
+
+static const char *counted_extent(const struct node *call, const char *word) {
+  char *rest = NULL;
+  const char *first = size_text(call, strtoul(word, &rest, 10));
+  if (!first || !*rest) return first ? as_macro_argument(first) : "ADSM_REST";
+  const char *second = size_text(call, strtoul(rest + 1, NULL, 10));
+  return second ? format("(adsmSize)(%s) * (adsmSize)(%s)", first, second) : "ADSM_REST";
+}
+
+static const char *extent_of(const struct node *call, const char *word) {
+  switch (*word) {
+  case 's': return "ADSM_STRING";
+  case '+': return "ADSM_REST";
+  case 't': return "ADSM_TOKENS";
+  case 'e': return "sizeof(void *)";
+  default: return isdigit((unsigned char)*word) ? counted_extent(call, word) : "ADSM_OBJECT";
+  }
+}
+
+// Whether the call's format is a literal with none of these conversions.
+static bool format_lacks(const struct node *call, const char *conversions) {
+  const size_t named = call->signature ? call->signature->parameters.count : 0;
+  const struct node *pattern = named && named <= call->argument_count ? strip(kid(call, named - 1)) : call;
+  if (pattern->kind != NODE_STRING) return false;
+  for (const char *at = pattern->name; (at = strchr(at, '%'));) {
+    at += 1 + strspn(at + 1, "-+ #'0123456789.*$hljztqL");
+    if (*at && strchr(conversions, *at++)) return false;
+  }
+  return true;
+}
+
+// printf reads strings, and stores through %n. scanf stores one value or a string through each pointer.
+static void hold_formatted(const struct site *site, const struct node *pointer, bool scans) {
+  const struct type *target = strip_casts(pointer)->type->target;
+  const bool is_number = target && target->size > 1 && (target->kind == TYPE_INTEGER || target->kind == TYPE_FLOATING);
+  if (scans && is_number && format_lacks(site->call, "sc[SC"))
+    hold(site, pointer, LAYER_ARGUMENT, "ADSM_WRITE_AT", NULL);
+  else if (scans || !format_lacks(site->call, "n"))
+    hold(site, pointer, LAYER_ARGUMENT, "ADSM_INOUT", "ADSM_REST");
+  else if (!format_lacks(site->call, "sS"))
+    hold(site, pointer, LAYER_ARGUMENT, "ADSM_IN", is_number ? "ADSM_REST" : "ADSM_STRING");
+}
+
+static bool holds_deep_pointers(const struct type *type) {
+  if (type->kind == TYPE_ARRAY) return holds_deep_pointers(type->target);
+  if (!type->record) return is_data_pointer(type) && holds_pointers(type->target);
+  EACH(part, type->record->parts)
+    if (holds_deep_pointers(*part)) return true;
+  return false;
+}
+
+// The pointers can be found only where it is known how many there are: in a whole array or variable.
+static void hold_stored_pointers(const struct site *site, const struct node *pointer) {
+  const struct node *bare = strip_casts(pointer);
+  const bool is_array = bare->type->kind == TYPE_ARRAY && bare->type->size > 0;
+  const bool is_variable = bare->kind == NODE_ADDRESS && strip(kid(bare, 0))->kind != NODE_SUBSCRIPT && root_variable(strip(kid(bare, 0)));
+  if (bare->is_constant || is_program_arguments(bare)) return;
+  if ((!is_array && !is_variable) || holds_deep_pointers(bare->type->target))
+    hold_everything(site, pointer);
+  else
+    hold(site, bare, LAYER_ACCESS, is_array ? "ADSM_REACH" : "ADSM_REACH_AT", NULL);
+}
+
+static const char *implied_by_type(const struct site *site, const struct type *type) {
+  const struct type *target = type->target;
+  const enum family family = site->call->function->family;
+  if (target->kind == TYPE_VOID && family != FAMILY_C) return "-";
+  if (family == FAMILY_C && is_data_pointer(target) && target->target->kind != TYPE_VOID && !model_has(site->call->function, TRAIT_WAITS))
+    return "p";
+  return target->is_const ? "r" : "w";
+}
+
+static void plan_pointer(const struct site *site, const struct node *pointer, const struct type *type, const char *word) {
+  if (*word == '.') word = implied_by_type(site, type);
+  if (*word == '-' || (*word == 'f' && site->is_cxx)) return;
+  if (*word == 'k' || *word == 'f') {
+    plan_escape(site->plan, site->call, pointer, *word == 'f' ? "*" : NULL);
+    return;
+  }
+  if (*word == 'p') hold_stored_pointers(site, pointer);
+  if (site->is_cxx && (reach_of(type->target) != REACH_NONE || (is_data_pointer(type->target) && type->target->target->size == 1)) &&
+      !is_program_arguments(pointer))
+    hold_everything(site, pointer);
+  // strtok(NULL, ...) goes on in the last string.
+  if (value_is_private(pointer) && !equal(word, "wt")) return;
+  if (word[1] == '%')
+    hold_formatted(site, pointer, *word == 'w');
+  else
+    hold(site, pointer, LAYER_ARGUMENT, *word == 'r' ? "ADSM_IN" : "ADSM_INOUT", extent_of(site->call, word + 1));
+}
+
+static void plan_reach(const struct site *site, const struct node *operand, const struct type *type, bool is_pointer) {
+  const enum reach reach = is_accessor(site->call) ? REACH_NONE : reach_of(type);
+  if (reach == REACH_DEEP) hold_everything(site, operand);
+  if (reach == REACH_BYTES) hold(site, operand, LAYER_REACH, is_pointer ? "ADSM_REACH_AT" : "ADSM_REACH", NULL);
+}
+
+static void plan_object(const struct site *site, const struct node *object) {
+  const struct node *call = site->call;
+  const struct type *type = call->is_arrow ? object->type->target : object->type;
+  const bool only_reads = is_accessor(call) || call->function->is_const;
+  plan_reach(site, object, type, call->is_arrow);
+  if (call->is_arrow ? value_is_private(object) : place_is_private(object)) return;
+  if (only_reads)
+    hold(site, object, LAYER_ARGUMENT, call->is_arrow ? "ADSM_READ_AT" : "ADSM_SHOW", NULL);
+  else
+    hold(site, object, LAYER_ARGUMENT, call->is_arrow ? "ADSM_WRITE_AT" : "ADSM_WRITE", NULL);
+}
+
+static bool has_address(const struct node *node) {
+  for (node = strip(node); node; node = enclosing_object(node))
+    if (node->has_no_address) return false;
+  return true;
+}
+
+static void plan_reference(const struct site *site, const struct node *argument, const struct type *target, const char *word) {
+  if (*word == '-') return;
+  if (is_data_pointer(target)) plan_pointer(site, argument, target, word);
+  if (*word != 'f' || equal(site->call->function->name, "push_back")) plan_reach(site, argument, target, false);
+  // A reference to a bit-field binds to a copy, whose load is checked.
+  if (!place_is_private(argument) && has_address(argument))
+    hold(site, argument, LAYER_ACCESS, target->is_const ? "ADSM_SHOW" : "ADSM_WRITE", NULL);
+}
+
+static void plan_argument(const struct site *site, const struct node *argument) {
+  const struct type *declared = parameter_type(site->call, argument->place), *type = declared ? declared : argument->type;
+  const char *word = model_argument(site->model, argument->place);
+  if (argument->kind == NODE_CONSTANT) return;
+  if (type->kind == TYPE_REFERENCE)
+    plan_reference(site, argument, type->target, word);
+  else if (is_data_pointer(type))
+    plan_pointer(site, argument, type, word);
+  else if (type->record)
+    plan_reach(site, argument, type, false);
+}
+
+static bool replace_callee(const struct site *site, const char *macro) {
+  const struct node *call = site->call;
+  struct source *source = call->span.source;
+  if (!source || call->argument_count != 3 || !kid(call, 0)->span.source) return false;
+  if (value_is_private(kid(call, 0)) && (value_is_private(kid(call, 1)) || kid(call, 1)->type->kind != TYPE_POINTER)) return true;
+  span_need_edges(call->span);
+  span_need_edges(kid(call, 0)->span);
+  const size_t parenthesis = source_token_at(source, kid(call, 0)->span.begin) - 1;
+  if (!equal(source_token_text(source, parenthesis), "(") || source->tokens.items[parenthesis].begin <= call->span.begin) return false;
+  site->plan->function->is_edited = true;
+  edit_wrap((struct span){source, call->span.begin, source->tokens.items[parenthesis - 1].end}, LAYER_ACCESS, macro, ")");
+  return true;
+}
+
+static void plan_traits(struct plan *plan, const struct node *call) {
+  const struct function *function = call->function;
+  if (model_has(function, TRAIT_RETURNS_CODE)) plan_fact(plan, "takes *");
+  if (model_has(function, TRAIT_UNHOOKED))
+    plan_map_everything(plan, call->span, format("%s bypasses CUDA's runtime", function->name), "use the runtime's call for this");
+  if (model_has(function, TRAIT_CALLS_BACK))
+    plan_map_everything(plan, call->span, "a host function runs in stream order, where it cannot fetch", "wait for the stream and call it yourself");
+}
+
+void plan_library_call(struct plan *plan, const struct node *call) {
+  const enum family family = call->function->family;
+  const struct site site = {plan, call, model_of(call->function), family != FAMILY_C && family != FAMILY_CUDA};
+  const size_t edits_before = call->span.source ? call->span.source->edits.count : 0;
+  plan_traits(plan, call);
+  const bool is_replaced = !plan->function->is_constexpr && ((site.model->traits & TRAIT_COPIES && replace_callee(&site, "ADSM_COPY(")) ||
+                           (site.model->traits & TRAIT_FILLS && replace_callee(&site, "ADSM_FILL(")));
+  if (call->object) plan_object(&site, call->object);
+  for (size_t i = 0; i < call->argument_count && !is_replaced; i++) plan_argument(&site, kid(call, i));
+  if (call->span.source && call->span.source->edits.count > edits_before)
+    plan_remark(plan, call->span, "what %s touches is held for the call, by its model", call->function->name);
+}

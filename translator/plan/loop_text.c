@@ -1,0 +1,104 @@
+// Where a loop begins and ends in the text, which libclang gives without the last semicolon or pragmas.
+#include <string.h>
+
+#include "loops.h"
+
+static const char loop_pragmas[] = "for simd unroll nounroll ivdep loop novector";
+// With these, the loop's body may run after the loop, or the loop must stay directly inside another.
+static const char troublesome_pragmas[] = "task taskloop target nowait barrier ordered critical";
+
+static bool is(const struct source *source, size_t index, const char *tokens) {
+  return is_among(source_token_text(source, index), tokens);
+}
+
+// Whether a word of the tokens, or of a _Pragma's string among them, is one of `words`.
+static bool mentions(const struct source *source, size_t first, size_t end, const char *words) {
+  for (size_t at = first; at < end; at++)
+    for (const char *word = source_token_text(source, at); *word;) {
+      const size_t length = strcspn(word, "\" (),");
+      if (length && is_among(copy_of(word, length), words)) return true;
+      word += length + (word[length] != '\0');
+    }
+  return false;
+}
+
+// The first token of the directives and _Pragma operators that stand just ahead of token `first`.
+static size_t preamble_of(const struct source *source, size_t first) {
+  while (first > 0) {
+    if (source->tokens.items[first - 1].in_directive)
+      first--;
+    else if (first >= 4 && is(source, first - 4, "_Pragma"))
+      first -= 4;
+    else
+      break;
+  }
+  return first;
+}
+
+static bool can_pass_over(const struct source *source, size_t first, size_t end) {
+  int depth = 0;
+  for (size_t at = first; at < end; at++) {
+    const bool is_operator = is(source, at, "_Pragma");
+    if (!is_operator && !is(source, at, "#")) continue;
+    size_t next = at + 1;
+    while (next < end && !is(source, next, "# _Pragma")) next++;
+    depth += is(source, at + 1, "if ifdef ifndef") - is(source, at + 1, "endif");
+    const bool is_conditional = is(source, at + 1, "if ifdef ifndef endif") || (depth && is(source, at + 1, "else elif"));
+    const bool is_loop_pragma = (is_operator || is(source, at + 1, "pragma")) && mentions(source, at, next, loop_pragmas);
+    if (depth < 0 || (!is_conditional && !is_loop_pragma)) return false;
+  }
+  return depth == 0;
+}
+
+static bool preamble_mentions(const struct node *loop, const char *words) {
+  const struct source *source = loop->span.source;
+  const size_t first = source ? source_token_at(source, loop->span.begin) : 0;
+  return source && mentions(source, preamble_of(source, first), first, words);
+}
+
+static bool has_troublesome_pragma(struct span span) {
+  const struct source *source = span.source;
+  const size_t end = source_token_at(source, span.end);
+  for (size_t at = preamble_of(source, source_token_at(source, span.begin)); at < end; at++) {
+    const bool in_pragma = source->tokens.items[at].in_directive || (at >= 2 && is(source, at - 2, "_Pragma"));
+    if (in_pragma && mentions(source, at, at + 1, troublesome_pragmas)) return true;
+  }
+  return false;
+}
+
+static bool ends_without_semicolon(const struct node *node) {
+  while (is_statement(node) && node->kids.count && !equal(node->name, "do") &&
+         (is_loop(node) || node->kind == NODE_BRANCH || node->kind == NODE_LABEL || equal(node->name, "attributed")))
+    node = last_kid(node);
+  return node->kind == NODE_BLOCK;
+}
+
+static const char *find_begin(struct span *extent, const struct node *loop, bool *has_pragma) {
+  struct source *source = extent->source;
+  const size_t first = source_token_at(source, extent->begin), preamble = preamble_of(source, first);
+  if (!preamble) return "the loop starts its file";
+  // A macro just ahead may stand for a pragma.
+  const struct token before = source->tokens.items[preamble - 1];
+  span_need_edges((struct span){source, before.begin, before.end});
+  if (!is(source, preamble - 1, "; { } ) : else do")) return "something that may belong to the loop stands ahead of it";
+  *has_pragma = preamble_mentions(loop, loop_pragmas);
+  if (*has_pragma && !can_pass_over(source, preamble, first)) return "the directives ahead of the loop cannot be passed over";
+  if (*has_pragma) extent->begin = before.end;
+  return NULL;
+}
+
+const char *loop_extent(const struct node *node, struct span *extent, bool *has_pragma) {
+  *extent = node->span;
+  struct source *source = extent->source;
+  if (!source) return "the loop is spread over files";
+  span_need_edges(*extent);
+  for (const struct node *outer = loop_around(node); outer; outer = loop_around(outer))
+    if (preamble_mentions(outer, "collapse tile")) return "the loop is collapsed into the one around it";
+  if (has_troublesome_pragma(*extent)) return "a pragma lets the loop's body wait, or run later";
+  if (!ends_without_semicolon(node)) {
+    const size_t next = source_token_at(source, extent->end);
+    if (!is(source, next, ";") || source->tokens.items[next].in_directive) return "the loop's semicolon is out of reach";
+    extent->end = source->tokens.items[next].end;
+  }
+  return find_begin(extent, node, has_pragma);
+}

@@ -1,0 +1,92 @@
+#include "plan.h"
+
+#include <string.h>
+
+static bool is_new(struct plan *plan, const char *key) {
+  void **slot = map_slot(&plan->said, key, strlen(key));
+  const bool is_first = !*slot;
+  *slot = plan;
+  return is_first;
+}
+
+void plan_remark(struct plan *plan, struct span span, const char *pattern, ...) {
+  va_list values;
+  va_start(values, pattern);
+  const char *text = format_list(pattern, values);
+  va_end(values);
+  if (span.source && is_new(plan, format("%p %u %s", (void *)span.source, span.begin, text)))
+    PUSH(plan->remarks, (struct remark){span, text});
+}
+
+void plan_fact(struct plan *plan, const char *pattern, ...) {
+  va_list values;
+  va_start(values, pattern);
+  char *line = (char *)format_list(pattern, values);
+  va_end(values);
+  for (char *end; (end = strchr(line, '\n'));) *end = ' '; // a file's name may hold one
+  if (is_new(plan, line)) PUSH(plan->facts, line);
+}
+
+void plan_map_everything(struct plan *plan, struct span span, const char *why, const char *advice) {
+  if (!span.source && plan->function) span = plan->function->body->span;
+  plan_remark(plan, span, "all shared memory is mapped: %s; %s", why, advice);
+  plan_fact(plan, "maps - %s: %s; %s", span_site(span), why, advice);
+}
+
+void plan_wrap(struct plan *plan, const struct node *node, enum layer layer, const char *macro, const char *argument) {
+  const char *before = argument ? format("%s(%s, ", macro, argument) : format("%s(", macro);
+  const struct node *parent = node->parent;
+  plan->function->is_edited = true;
+  if (node->span.source)
+    edit_wrap(node->span, layer, before, ")");
+  else if (node->kind == NODE_THIS && parent->span.source)
+    edit_wrap(parent->span, LAYER_PREFIX, format("%sthis)->", before), "");
+  else
+    plan_map_everything(plan, parent->span, "an expression here has no text of its own to edit", "write it out");
+}
+
+// A header may be emitted once for both languages, so there C++ gets the wrapper too.
+void plan_end_holds(struct plan *plan, const struct node *expression) {
+  const bool is_header = expression->span.source != plan->program->sources.items[0];
+  const bool may_serve_c = is_header && !plan->function->class_of && plan->function->body->kind == NODE_BLOCK &&
+                           !(expression->function && expression->function->class_of);
+  if (plan->program->language == LANGUAGE_C || may_serve_c) plan_wrap(plan, expression, LAYER_EXPRESSION, "ADSM_HOLD", NULL);
+}
+
+static bool is_fragile(const struct node *literal) {
+  if (literal->kind != NODE_COMPOUND_LITERAL || literal->use != USE_ADDRESS) return false;
+  const struct node *context = context_of(literal->parent->kind == NODE_ADDRESS ? literal->parent : literal, NULL);
+  const bool is_lent = context && context->kind == NODE_CALL && context->function && context->function->family == FAMILY_C;
+  return !is_lent || (context->type->kind == TYPE_POINTER && context->use != USE_PART);
+}
+
+bool has_fragile_literal(const struct plan *plan, const struct node *node) {
+  if (plan->program->language != LANGUAGE_C) return false;
+  EACH_NODE(inner, node)
+    if (is_fragile(inner)) return true;
+  return false;
+}
+
+static void plan_function(struct plan *plan) {
+  EACH_NODE(node, plan->function->body) {
+    if (is_shared_access(node) && !node->is_covered) plan_access(plan, node);
+    if (node->kind == NODE_CALL)
+      plan_call(plan, node);
+    else
+      plan_construct(plan, node);
+  }
+}
+
+void plan_program(struct plan *plan) {
+  plan_hoists(plan);
+  EACH(function, plan->program->functions) {
+    plan->function = *function;
+    if (plan->function->on_host) plan_function(plan);
+  }
+  plan_finish_launches(plan);
+  EACH(function, plan->program->functions) {
+    plan->function = *function;
+    plan_definition(plan);
+  }
+  plan->function = NULL;
+}

@@ -1,0 +1,182 @@
+// Takes a file through the passes: once as it is written and, if edits fall inside macros, once more
+// with those written out.
+#include "translator.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "front/front.h"
+#include "identity.h"
+#include "macros.h"
+#include "plan/plan.h"
+
+struct job {
+  const struct request *request;
+  strings defines;
+  bool renames;
+  struct plan blank; // with the device's side filled in
+};
+
+static const struct source *same_file(const struct program *program, const struct source *source) {
+  EACH(each, program->sources)
+    if (equal((*each)->path, source->path)) return *each;
+  return NULL;
+}
+
+// Parses the `parsed` texts of an earlier program's sources, or the files themselves.
+static struct program *parse(const struct job *job, const struct program *earlier, const char *architecture, const char **error) {
+  struct parse parse = {.request = job->request, .architecture = architecture, .defines = job->defines};
+  for (size_t i = 0; earlier && i < earlier->sources.count; i++) {
+    const struct source *source = earlier->sources.items[i];
+    PUSH(parse.files, (struct replacement){source->path, job->renames ? identity_rename(source->parsed) : source->parsed});
+  }
+  struct program *program = front_parse(&parse, error);
+  for (size_t i = 0; program && earlier && i < program->sources.count; i++) {
+    struct source *source = program->sources.items[i];
+    const struct source *before = same_file(earlier, source);
+    if (!before) continue;
+    source->original = before->original;
+    source->parsed = before->parsed;
+    EACH(splice, before->splices) PUSH(source->splices, *splice);
+  }
+  return program;
+}
+
+static bool has_unseen_source(const struct program *program, const struct program *earlier) {
+  EACH(source, program->sources)
+    if (!same_file(earlier, *source)) return true;
+  return false;
+}
+
+// The real compiler's branches may include headers that clang's did not, which may ask again.
+static struct program *parse_as_written(struct job *job, const char **error) {
+  enum { MAX_ROUNDS = 4 };
+  struct program *program = parse(job, NULL, NULL, error);
+  if (!program || !identity_is_asked(program)) return program;
+  job->renames = true;
+  job->defines = identity_defines(job->request);
+  for (int round = 0; round < MAX_ROUNDS; round++) {
+    const struct program *earlier = program;
+    program = parse(job, earlier, NULL, error);
+    if (!program || !has_unseen_source(program, earlier)) return program;
+  }
+  *error = "the headers keep asking which compiler this is";
+  return NULL;
+}
+
+static void analyse(const struct program *program) {
+  analyse_uses(program);
+  analyse_privacy(program);
+  analyse_effects(program);
+}
+
+static bool device_side_differs(const struct program *program) {
+  bool has_kernel = false, asks = false;
+  EACH(function, program->functions) has_kernel |= (*function)->is_kernel;
+  EACH(source, program->sources) {
+    const char *text = text_string(&(*source)->original);
+    asks |= strstr(text, "__CUDA_ARCH") || strstr(text, "NV_IF_") || strstr(text, "NV_DISPATCH_TARGET");
+  }
+  return has_kernel && asks;
+}
+
+static void parse_device_side(struct job *job, const struct program *host) {
+  EACH(architecture, job->request->architectures) {
+    const char *error = NULL;
+    const struct program *device = parse(job, host, *architecture, &error);
+    job->blank.device_side_is_unknown |= error != NULL;
+    if (error) continue;
+    analyse_uses(device);
+    PUSH(job->blank.device_programs, device);
+  }
+  if (job->blank.device_side_is_unknown) job->blank.device_programs.count = 0;
+}
+
+static struct plan make_plan(const struct job *job, const struct program *program) {
+  struct plan plan = job->blank;
+  plan.program = program;
+  analyse(program);
+  plan_program(&plan);
+  return plan;
+}
+
+// No edit is needed where everything is mapped.
+static struct plan give_up(struct plan plan, struct span macro, const char *problem) {
+  plan.remarks.count = 0;
+  plan_map_everything(&plan, macro, format("this macro cannot be written out: %s", problem), "make it a function");
+  EACH(source, plan.program->sources) {
+    (*source)->edits.count = (*source)->splices.count = 0;
+    (*source)->parsed = (*source)->original;
+  }
+  return plan;
+}
+
+static struct plan plan_through_macros(const struct job *job, const struct program *written) {
+  const struct plan first = make_plan(job, written);
+  struct span macro = macros_first_wanted(written);
+  if (!macro.source) return first;
+  const char *problem = macros_write_out(written, job->request);
+  const struct program *expanded = problem ? NULL : parse(job, written, NULL, &problem);
+  if (problem) return give_up(first, macro, problem);
+  const struct plan second = make_plan(job, expanded);
+  const struct span left = macros_first_wanted(expanded);
+  return left.source ? give_up(first, macro, format("the use at %s does not go away", span_site(left))) : second;
+}
+
+static int compare_remarks(const void *left, const void *right) {
+  const struct remark *a = left, *b = right;
+  if (a->span.source != b->span.source) return strcmp(a->span.source->path, b->span.source->path);
+  if (a->span.begin != b->span.begin) return a->span.begin < b->span.begin ? -1 : 1;
+  return strcmp(a->text, b->text);
+}
+
+static strings remarks_of(struct plan *plan) {
+  strings lines = {0};
+  if (plan->remarks.count) qsort(plan->remarks.items, plan->remarks.count, sizeof *plan->remarks.items, compare_remarks);
+  EACH(remark, plan->remarks) {
+    const struct span span = remark->span;
+    const char *line = format("%s:%u: remark: %s", span_site(span), source_column(span.source, span.begin), remark->text);
+    if (!lines.count || !equal(line, LAST(lines))) PUSH(lines, line);
+  }
+  return lines;
+}
+
+const char *translator_unit(const strings *facts) {
+  struct text lines = {0};
+  EACH(fact, *facts) text_print(&lines, "%s\n", *fact);
+  return format("ADSM_UNIT(%s)", quoted(text_string(&lines)));
+}
+
+// The line must not be taken into a comment or a directive that the file leaves open.
+void translator_add_line(struct text *text, const char *line) {
+  const char *contents = text_string(text), *line_end = strstr(contents, "\r\n") ? "\r\n" : "\n";
+  if (text->size && !ends_with(contents, "\n")) text_put(text, line_end);
+  if (ends_with(text_string(text), format("\\%s", line_end))) text_put(text, line_end);
+  text_print(text, "%s%s", line, line_end);
+}
+
+struct translation translate(const struct request *request) {
+  struct job job = {.request = request};
+  struct translation translation = {0};
+  const struct program *program = parse_as_written(&job, &translation.failure);
+  if (translation.failure) return translation;
+  if (request->language == LANGUAGE_CUDA && device_side_differs(program)) parse_device_side(&job, program);
+
+  struct plan plan = plan_through_macros(&job, program);
+  translation.remarks = remarks_of(&plan);
+  EACH(each, plan.program->sources) {
+    const struct source *source = *each;
+    if (source->edits.count || source->splices.count || !translation.files.count)
+      PUSH(translation.files, (struct replacement){source->path, edits_apply(source, &translation.alters_device_code)});
+    else
+      PUSH(translation.untouched, source->path);
+  }
+  translator_add_line(&translation.files.items[0].contents, translator_unit(&plan.facts));
+  return translation;
+}
+
+void translator_give_up(struct text *source, const char *cause) {
+  strings facts = {0};
+  PUSH(facts, format("maps - %s", copy_of(cause, strcspn(cause, "\n"))));
+  translator_add_line(source, translator_unit(&facts));
+}

@@ -1,0 +1,235 @@
+// The translator's own picture of a program. front/ builds it from libclang; nothing else sees a cursor.
+// Templates appear once for each instantiation, with real types, at the template's own text.
+#ifndef ADSM_TREE_H
+#define ADSM_TREE_H
+
+#include <stdint.h>
+
+#include "source.h"
+#include "translator.h"
+
+// Whose code a declaration is.
+enum family {
+  FAMILY_USER,
+  FAMILY_C,       // the C library, POSIX and the compiler's builtins
+  FAMILY_CXX,     // the C++ library
+  FAMILY_CUDA,    // CUDA's runtime and driver
+  FAMILY_CCCL,    // Thrust, CUB and libcu++
+  FAMILY_UNKNOWN, // any other system header
+};
+
+enum type_kind {
+  TYPE_VOID,
+  TYPE_INTEGER, // enumerations and bool too
+  TYPE_FLOATING,
+  TYPE_POINTER,
+  TYPE_REFERENCE,
+  TYPE_ARRAY,
+  TYPE_VECTOR,
+  TYPE_RECORD,
+  TYPE_FUNCTION,
+  TYPE_OTHER,
+};
+
+typedef LIST(const struct type *) types;
+
+struct type {
+  enum type_kind kind;
+  bool is_const, is_volatile; // _Atomic counts as volatile
+  bool is_unsigned, is_variadic, has_runtime_size;
+  long long size;            // negative if unknown
+  const char *spelling;      // of a built-in integer type
+  const struct type *target; // what it points or refers to, holds or returns
+  types parameters;
+  struct record *record;
+};
+
+struct record {
+  const char *name;
+  enum family family;
+  bool is_complete, is_union, is_closure, is_plain_data, has_methods;
+  bool has_unseen_code; // a destructor or member initialiser, which runs with no call in the tree
+  types parts; // bases and fields
+  types template_arguments;
+};
+
+enum storage { STORAGE_LOCAL, STORAGE_PARAMETER, STORAGE_STATIC, STORAGE_EXTERNAL };
+
+struct variable {
+  const char *name;
+  const struct type *type;
+  enum storage storage;
+  struct function *owner; // of a local or parameter
+  bool is_alias;          // a reference or a structured binding: it names something else
+  bool is_block_shared;   // __shared__
+  bool is_declared;       // its declaration is in the tree
+
+  // From analyse/privacy.c.
+  bool is_exposed;    // it may change other than by name
+  bool may_be_shared; // what it points or refers to
+};
+
+struct function {
+  const char *name;
+  const char *symbol;   // the linker's name for it
+  const char *identity; // the same in the host's and the device's parse
+  strings other_symbols;
+  const struct type *type;
+  const struct record *class_of; // of a method
+  enum family family;
+  bool on_host, on_device, is_kernel;
+  bool is_constructor, is_virtual, is_const, is_constexpr, is_inline, is_visible, has_c_linkage;
+  bool is_generated; // defaulted or implicit, so it has no text to edit
+  LIST(struct variable *) parameters;
+  struct node *body; // NULL unless it is the user's and is defined here
+
+  unsigned effects; // from analyse/effects.c
+  bool is_edited;
+};
+
+enum node_kind {
+  // Expressions that may name memory. Their kids are in the order of the comment.
+  NODE_VARIABLE,
+  NODE_MEMBER,         // base.name, base->name
+  NODE_MEMBER_POINTER, // base.*member, base->*member
+  NODE_SUBSCRIPT,      // base[index]
+  NODE_DEREFERENCE,    // *pointer
+  NODE_REINTERPRET,    // (T &)object
+  NODE_CALL,           // the arguments; `object`, `through` and `configuration` are kids too, after them
+
+  // Expressions that stand for one of their kids.
+  NODE_PARENTHESES,
+  NODE_CONVERSION, // implicit
+  NODE_CHOICE,     // _Generic, __builtin_choose_expr
+  NODE_CONDITIONAL,
+  NODE_COMMA,
+
+  NODE_CONSTANT, // a literal, or anything else that touches no memory
+  NODE_STRING,
+  NODE_FUNCTION,
+  NODE_THIS,
+  NODE_DEFAULT_ARGUMENT,
+  NODE_ADDRESS,
+  NODE_CAST,
+  NODE_COPY, // of a plain struct
+  NODE_UNARY,
+  NODE_BINARY,
+  NODE_LOGICAL,
+  NODE_ASSIGN, // target, value
+  NODE_STEP,   // ++, --
+  NODE_ATOMIC, // a builtin that reads and writes through its pointer operands
+  NODE_LIST,
+  NODE_COMPOUND_LITERAL,
+  NODE_LAMBDA, // the captures
+  NODE_NEW,
+  NODE_THROW,
+  NODE_OPERANDS, // uses its kids' values, and gives one that cannot be followed
+  NODE_UNKNOWN,
+
+  // Statements.
+  NODE_BLOCK,
+  NODE_DECLARATION, // array sizes, then the initialiser if `has_initializer`
+  NODE_BRANCH,      // if, switch, try
+  NODE_FOR,         // start, condition, step, body: all four are there
+  NODE_LOOP,        // any other loop
+  NODE_RANGE_FOR,   // [start,] declaration, range, body
+  NODE_RETURN,
+  NODE_JUMP,
+  NODE_LABEL,
+  NODE_ASM,
+  NODE_KIND_COUNT,
+};
+
+// What a parent does with the thing that a node names.
+enum use {
+  USE_ADDRESS, // takes its address or binds a reference to it
+  USE_PART,    // goes on to a member of it
+  USE_READ,
+  USE_WRITE,
+  USE_UPDATE,
+  USE_READ_OR_BIND, // libclang does not say which
+};
+
+struct node {
+  enum node_kind kind;
+  const struct type *type;
+  struct span span;
+  struct node *parent;
+  size_t place; // among its parent's kids
+  LIST(struct node *) kids;
+  const char *name; // an operator, a member, the kind of an unknown node, or an asm statement's text
+
+  struct variable *variable;
+  struct function *function; // named, called or defined by a lambda
+
+  // Calls.
+  size_t argument_count;
+  const struct type *signature;
+  struct node *object;        // of a method: a pointer if `is_arrow`
+  struct node *through;       // the function pointer
+  struct node *configuration; // of a launch
+
+  long long value; // of a constant integer, if `has_value`
+  bool is_constant, has_value;
+  bool is_arrow;
+  bool has_no_address; // a bit-field, a packed member or a vector's element
+  bool is_alias;       // a member of reference type
+  bool has_initializer, is_dynamic, is_placed;
+
+  enum use use;    // from analyse/uses.c
+  bool is_covered; // by an acquire ahead of a loop
+};
+
+struct macro {
+  bool takes_arguments;
+  strings body;
+};
+
+struct program {
+  enum language language;
+  bool strict_aliasing;
+  LIST(struct source *) sources; // the main file comes first
+  // Those with a body. Initialisers outside functions are the bodies of nameless ones.
+  LIST(struct function *) functions;
+  const struct macro *(*find_macro)(const char *name); // until the next parse of the host's side
+};
+
+static inline struct node *kid(const struct node *node, size_t index) { return node->kids.items[index]; }
+static inline struct node *last_kid(const struct node *node) { return LAST(node->kids); }
+static inline bool is_statement(const struct node *node) { return node->kind >= NODE_BLOCK; }
+bool is_loop(const struct node *node);
+
+// Looks through parentheses and implicit conversions; the second also through casts.
+struct node *strip(const struct node *node);
+struct node *strip_casts(const struct node *node);
+// The nearest ancestor that strip_casts would not look through, and the kid of it that leads to `node`.
+struct node *context_of(const struct node *node, const struct node **through);
+
+// The next node of `root`'s tree in source order, or NULL; the second leaves out `node`'s own kids.
+#define EACH_NODE(each, root) for (struct node *each = (struct node *)(root); each; each = node_next(each, root))
+struct node *node_next(const struct node *node, const struct node *root);
+struct node *node_after(const struct node *node, const struct node *root);
+void node_add(struct node *parent, struct node *added);
+bool node_is_within(const struct node *node, const struct node *ancestor);
+
+// Whether the node designates memory, as opposed to a value or one of its kids.
+bool names_memory(const struct node *node);
+// Whether it designates memory that is read or written there.
+bool is_access(const struct node *node);
+bool is_store(const struct node *node);
+
+// The object that a member or element is part of, or NULL if it is reached through a pointer.
+struct node *enclosing_object(const struct node *node);
+// The variable whose own storage the node lies in, or NULL.
+struct variable *root_variable(const struct node *node);
+
+// The type of a call's parameter, or NULL for one of the variable arguments.
+const struct type *parameter_type(const struct node *call, size_t index);
+bool binds_reference(const struct node *call, size_t index);
+
+// Whether a value of the type holds a pointer that may be to shared memory.
+bool holds_pointers(const struct type *type);
+// A pointer to an incomplete struct or to a function cannot be one.
+bool is_data_pointer(const struct type *type);
+
+#endif
