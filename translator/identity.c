@@ -33,6 +33,11 @@ struct text identity_rename(struct text contents) {
     for (char *at = renamed.bytes; (at = strstr(at, names[i])); at += length)
       if ((at == renamed.bytes || !is_word(at[-1])) && !is_word(at[length]) && is_in_condition(renamed.bytes, at)) at[length - 1] = 'A';
   }
+  // front/parse.c has _Atomic stand for a plain qualifier, which _Atomic(int) is not.
+  for (char *at = renamed.bytes; (at = strstr(at, "_Atomic")); at++) {
+    const char *rest = at + strlen("_Atomic");
+    if ((at == renamed.bytes || !is_word(at[-1])) && rest[strspn(rest, " ")] == '(') memcpy(at, "typeof ", strlen("_Atomic"));
+  }
   return renamed;
 }
 

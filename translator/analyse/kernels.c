@@ -236,7 +236,7 @@ static void note_library_polling(const struct node *node, places where) {
                          (is_atomic_class && is_among(name, "load exchange compare_exchange* fetch_* operator* test*"));
   if (!(where & (PARAMETERS | GLOBAL | ANY_OBJECT))) return;
   walk.polls |= (sees_host && walk.loops) || (is_atomic_class && equal(name, "wait"));
-  walk.publishes |= sees_host || (is_atomic_class && equal(name, "store"));
+  walk.publishes |= (sees_host && !is_among(name, "__ldcv load")) || (is_atomic_class && equal(name, "store"));
 }
 
 static places lend_to_library(const struct node *node, const struct node *operand) {

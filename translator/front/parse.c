@@ -90,6 +90,9 @@ static strings arguments_for(const struct parse *parse) {
   if (request->language == LANGUAGE_CUDA) add_cuda_flags(&arguments, parse);
   if (request->language == LANGUAGE_CXX) add_words(&arguments, "-x c++ -std=gnu++17");
   if (request->language == LANGUAGE_C) add_words(&arguments, "-x c -std=gnu17");
+  // gcc's <stdatomic.h> gives atomic types to builtins that clang wants plain ones for.
+  if (request->language == LANGUAGE_C && request->compiler_includes && strstr(request->compiler_includes, "/gcc/"))
+    add_words(&arguments, "-D_Atomic=volatile -fgnu-keywords");
   add_user_flags(&arguments, parse);
   EACH(define, parse->defines) PUSH(arguments, *define);
   if (request->compiler_includes) PUSH(arguments, format("-idirafter%s", request->compiler_includes));

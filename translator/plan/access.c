@@ -33,14 +33,14 @@ static void map_object(struct plan *plan, const struct node *checked, bool throu
   edit_wrap(checked->span, LAYER_ACCESS, "(*ADSM_MAPPED(&(", ")))");
 }
 
-// [=] and [r] copy what a reference refers to, at a place that takes no wrapper.
+// [=] and [r] copy what a reference refers to, at a place that takes no wrapper. libclang shows
+// a capture by reference in the same way.
 static bool plan_capture(struct plan *plan, const struct node *access) {
   const struct node *capture = access;
   while (capture->parent->kind == NODE_CONVERSION || capture->parent->kind == NODE_COPY) capture = capture->parent;
   const struct node *lambda = capture->parent;
   const bool is_this = access->kind == NODE_DEREFERENCE && strip(kid(access, 0))->kind == NODE_THIS;
   if (lambda->kind != NODE_LAMBDA || (access->kind != NODE_VARIABLE && !is_this)) return false;
-  if (capture == access && !is_this) return true; // by reference
   plan->function->is_edited = true;
   if (lambda->span.source)
     edit_wrap(lambda->span, LAYER_ACCESS, format("((void)ADSM_READ(%s), ", is_this ? "*this" : access->variable->name), ")");

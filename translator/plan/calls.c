@@ -59,9 +59,10 @@ void plan_escape(struct plan *plan, const struct node *call, const struct node *
 
 // Whether the function hands its variable arguments on, and if so, whether only to be printed.
 static bool forwards_arguments(const struct function *function, bool *only_prints) {
-  bool forwards = !function || !function->body;
-  *only_prints = !forwards;
-  EACH_NODE(node, forwards ? NULL : function->body) {
+  if (!function || !function->body) return true;
+  bool forwards = false;
+  *only_prints = true;
+  EACH_NODE(node, function->body) {
     const struct record *record = node->type->kind == TYPE_ARRAY ? node->type->target->record : node->type->record;
     if (node->kind != NODE_VARIABLE || !record || !is_among(record->name, "__va_list*")) continue;
     const struct node *call = context_of(node, NULL);

@@ -126,6 +126,7 @@ static void plan_pointer(const struct site *site, const struct node *pointer, co
     hold_everything(site, pointer);
   // strtok(NULL, ...) goes on in the last string.
   if (value_is_private(pointer) && !equal(word, "wt")) return;
+  if (strip_casts(pointer)->is_constant && pointer->span.source) edit_wrap(pointer->span, LAYER_PREFIX, "(char *)", "");
   if (word[1] == '%')
     hold_formatted(site, pointer, *word == 'w');
   else
@@ -168,7 +169,7 @@ static void plan_reference(const struct site *site, const struct node *argument,
 static void plan_argument(const struct site *site, const struct node *argument) {
   const struct type *declared = parameter_type(site->call, argument->place), *type = declared ? declared : argument->type;
   const char *word = model_argument(site->model, argument->place);
-  if (argument->kind == NODE_CONSTANT) return;
+  if (argument->kind == NODE_CONSTANT && !argument->span.source) return;
   if (type->kind == TYPE_REFERENCE)
     plan_reference(site, argument, type->target, word);
   else if (is_data_pointer(type))

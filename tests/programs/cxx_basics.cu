@@ -1,0 +1,94 @@
+// The C++ that is followed: references, classes, templates, lambdas and library calls.
+// stats: mapped_objects=0
+#include <algorithm>
+#include <memory>
+#include <new>
+#include <numeric>
+#include <sstream>
+#include <string_view>
+#include <vector>
+
+#include "device.h"
+
+struct Counter {
+  int count;
+  unsigned flags : 4;
+  explicit Counter(int start) : count(start), flags(1) {}
+  int after_a_launch() {
+    add_on_device(&count, 2, 1);
+    flags += 1;
+    return count;
+  }
+};
+
+struct Row {
+  int *cells;
+  int &operator[](int i) const { return cells[i]; }
+};
+
+template <class Array> int first_of(const Array &array) { return array[0]; }
+template <class T> struct Resetter {
+  T *target;
+  ~Resetter() { *target = 0; }
+};
+constexpr int second_of(const int *p) { return p[1]; }
+constexpr int constants[] = {1, 2};
+static_assert(second_of(constants) == 2, "still a constant expression");
+
+static void references_and_classes() {
+  int *p = counted(N, 0), &cell = p[1];
+  add_on_device(p, N, 10);
+  EXPECT(cell, 11);
+  cell = 5;
+  EXPECT(device_value(p + 1), 5);
+  add_on_device(p, N, 1);
+  EXPECT([=] { return cell; }(), 6);
+  EXPECT(reinterpret_cast<long long &>(counted(N, 1)[BLOCK_INTS - 2]) >> 32, BLOCK_INTS);
+
+  Counter *counter = new (counted(N, 0)) Counter(20);
+  EXPECT(counter->after_a_launch(), 21);
+  EXPECT(device_value(&counter->count + 1) & 15, 3);
+  Row row{counted(N, 30)};
+  row[1] += row[0];
+  EXPECT(device_value(row.cells + 1), 61);
+}
+
+static void templates_and_lambdas() {
+  EXPECT(first_of(counted(N, 1)) + first_of(Row{counted(N, 2)}) + first_of(std::vector<int>{4}), 7);
+  EXPECT(second_of(counted(N, 3)), 4);
+  int *p = counted(N, 5);
+  (void)Resetter<int>{p};
+  EXPECT(device_value(p), 0);
+  auto last = [](auto array) { return array[N - 1]; };
+  EXPECT(last(counted(N, 1)), N);
+}
+
+static void library_calls() {
+  int *p = counted(N, 0);
+  EXPECT(std::accumulate(p, p + N, 0LL), 1LL * N * (N - 1) / 2);
+  p = counted(N, 0);
+  std::reverse(p, p + N);
+  EXPECT(device_value(p), N - 1);
+  p = counted(N, 7);
+  EXPECT(std::vector<int>(p, p + N).back(), N + 6);
+  p = counted(N, 0);
+  std::swap(p[0], p[BLOCK_INTS]);
+  EXPECT(device_value(p), BLOCK_INTS);
+  EXPECT(std::max(*counted(N, 3), 1), 3);
+
+  p = counted(N, 'a');
+  const std::string_view view(reinterpret_cast<char *>(p), 1);
+  add_on_device(p, N, 1);
+  EXPECT(view == "b", 1);
+  std::istringstream("12") >> p[BLOCK_INTS];
+  EXPECT(device_value(p + BLOCK_INTS), 12);
+  const std::unique_ptr<int[], cudaError_t (*)(void *)> owner(counted(N, 8), cudaFree);
+  EXPECT(owner[1], 9);
+}
+
+int main() {
+  references_and_classes();
+  templates_and_lambdas();
+  library_calls();
+  puts("ok");
+}

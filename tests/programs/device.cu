@@ -1,0 +1,33 @@
+#include "device.h"
+
+static __global__ void count(int *array, int n, int first) {
+  for (int i = threadIdx.x; i < n; i += blockDim.x) array[i] = i + first;
+}
+
+static __global__ void add(int *array, int n, int amount) {
+  for (int i = threadIdx.x; i < n; i += blockDim.x) array[i] += amount;
+}
+
+static __global__ void look(int *seen, const int *element) { *seen = *element; }
+
+int *counted(int n, int first) {
+  int *array;
+  EXPECT(adsmMalloc(&array, n * sizeof *array), cudaSuccess);
+  count<<<1, 256>>>(array, n, first);
+  EXPECT(adsmSync(), cudaSuccess);
+  return array;
+}
+
+void add_on_device(int *array, int n, int amount) {
+  add<<<1, 256>>>(array, n, amount);
+  EXPECT(adsmSync(), cudaSuccess);
+}
+
+int device_value(const int *element) {
+  int *seen, value;
+  EXPECT(cudaMalloc(&seen, sizeof *seen), cudaSuccess);
+  look<<<1, 1>>>(seen, element);
+  EXPECT(cudaMemcpy(&value, seen, sizeof value, cudaMemcpyDeviceToHost), cudaSuccess);
+  EXPECT(cudaFree(seen), cudaSuccess);
+  return value;
+}
