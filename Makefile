@@ -1,34 +1,70 @@
 # build/ is laid out like an installation, so the programs find their parts in the same way in both.
+#
+#   make demo      build, show a sample's translation, and run it
+#   make test      the Bats suites and the C unit tests, emulated
+#   make test-gpu  the same programs on a GPU
+#   make bench     time one pointer against hand-written copies, on a GPU
+#   make lint, format, install, clean
 VERSION := 0.1.0
 PREFIX ?= /usr/local
 BUILD ?= build
-NVCC ?= nvcc
-CUDA_HOME ?= $(patsubst %/bin/nvcc,%,$(realpath $(shell command -v $(NVCC)) /usr/local/cuda/bin/nvcc))
-CUDA := $(firstword $(CUDA_HOME))
 LLVM ?= /usr/lib/llvm-22
+CUDA := $(firstword $(patsubst %/bin/nvcc,%,$(realpath $(CUDA_HOME:%=%/bin/nvcc) $(shell command -v nvcc) \
+                                                       /usr/local/cuda/bin/nvcc)))
+export PATH := $(CUDA:%=%/bin:)$(PATH)
 
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
             -Wwrite-strings -Wformat=2 -Wundef -Wvla $(if $(WERROR),-Werror)
 LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -Iruntime/include -isystem $(CUDA)/include -isystem $(LLVM)/include
-
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(PART_FLAGS) $(CFLAGS) -MMD -MP
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
+needs = @LLVM='$(LLVM)' CC='$(CC)' .ci/packages $(1)
+# The targets that people type use every core, unless they chose a number.
+PARALLEL = $(MAKE) --no-print-directory -s $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-.PHONY: all clean
+.PHONY: all tools demo test test-gpu bench install clean
+.DELETE_ON_ERROR:
 all:
 
 # Each part adds what it builds to PRODUCTS.
-include $(wildcard runtime/part.mk runtime/emu/part.mk nvcc-wrap/part.mk)
+include runtime/part.mk runtime/emu/part.mk nvcc-wrap/part.mk
+include tests/programs.mk tests/unit/part.mk .ci/lint.mk
 
 all: $(PRODUCTS)
 
-include tests/programs.mk
+tools:
+	$(if $(CUDA),,$(error nvcc was not found; put the CUDA toolkit's bin folder on PATH, or set CUDA_HOME))
+	$(call needs,build)
 
-$(BUILD)/obj/%.o: %.c
+$(BUILD)/obj/%.o: %.c | tools
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@
+
+demo: tools
+	@$(PARALLEL) all
+	@samples/demo $(BUILD)
+
+test: tools
+	$(call needs,test)
+	@$(PARALLEL) all programs-emu unit-tests
+	BUILD='$(abspath $(BUILD))' bats $(BATS_FLAGS) tests
+
+test-gpu: tools
+	@$(PARALLEL) programs-gpu
+	tests/run-programs $(BUILD)/gpu
+
+bench: tools
+	@$(PARALLEL) programs-bench
+	@tests/bench/run $(BUILD)/bench
+
+install: all
+	for file in $(PRODUCTS:$(BUILD)/%=%); do \
+	  install -D -m "$$(test -x $(BUILD)/$$file && echo 755 || echo 644)" $(BUILD)/$$file '$(DESTDIR)$(PREFIX)'/$$file || exit; \
+	done
+	install -D -m 644 man/adsmcc.1 '$(DESTDIR)$(PREFIX)/share/man/man1/adsmcc.1'
+	install -D -m 644 man/adsm.3 '$(DESTDIR)$(PREFIX)/share/man/man3/adsm.3'
 
 clean:
 	rm -rf $(BUILD)

@@ -11,30 +11,38 @@ static const struct own_option {
   const char *names, *shown, *help;
   size_t flag; // where in struct command, unless it takes a value
 } own_options[] = {
-    {"-deviceemu --device-emulation", "-deviceemu", "build for the CPU emulator, which needs no GPU", offsetof(struct command, emulates)},
+    {"-deviceemu --device-emulation", "-deviceemu", "build for the CPU emulator, which needs no GPU",
+     offsetof(struct command, emulates)},
     {"--adsm-emit=*", "--adsm-emit=DIR", "write the translated sources into DIR, and stop", 0},
-    {"--adsm-diff", "--adsm-diff", "print the translation as a unified diff, and stop", offsetof(struct command, diffs)},
-    {"--adsm-explain", "--adsm-explain", "print a remark for each decision", offsetof(struct command, explains)},
+    {"--adsm-diff", "--adsm-diff", "print the translation as a unified diff, and stop",
+     offsetof(struct command, diffs)},
+    {"--adsm-explain", "--adsm-explain", "print a remark for each decision",
+     offsetof(struct command, explains)},
 };
 
 void command_print_help(void) {
-  puts("Usage: adsmcc [nvcc's options and files]\n"
-       "       adsmcc COMPILER [its options and files]\n\n"
-       "Compiles CUDA programs in which the CPU and the GPU share one pointer, with no cudaMemcpy and no page\n"
-       "faults. COMPILER is nvcc, gcc, g++, cc, c++, clang, clang++ or an MPI wrapper.\n\nOptions of its own:");
-  for (size_t i = 0; i < COUNT_OF(own_options); i++) printf("  %-18s%s\n", own_options[i].shown, own_options[i].help);
-  puts("  --help, --version\n\nADSMCC_FLAGS adds options to every call. See adsmcc(1), adsm(3) and nvcc --help.");
+  puts(
+      "Usage: adsmcc [nvcc's options and files]\n"
+      "       adsmcc COMPILER [its options and files]\n\n"
+      "Compiles CUDA programs in which the CPU and the GPU share one pointer, with no cudaMemcpy and no page\n"
+      "faults. COMPILER is nvcc, gcc, g++, cc, c++, clang, clang++ or an MPI wrapper.\n\nOptions of its own:");
+  for (size_t i = 0; i < COUNT_OF(own_options); i++)
+    printf("  %-18s%s\n", own_options[i].shown, own_options[i].help);
+  puts(
+      "  --help, --version\n\nADSMCC_FLAGS adds options to every call. See adsmcc(1), adsm(3) and nvcc --help.");
 }
 
 static _Noreturn void reject(const char *word) {
   struct text valid = {0};
   for (size_t i = 0; i < COUNT_OF(own_options); i++)
-    if (starts_with(own_options[i].shown, "--adsm-")) text_print(&valid, "%s%s", valid.size ? ", " : "", own_options[i].shown);
+    if (starts_with(own_options[i].shown, "--adsm-"))
+      text_print(&valid, "%s%s", valid.size ? ", " : "", own_options[i].shown);
   fail("%s is not an option; the --adsm- options are %s", word, valid.bytes);
 }
 
 static bool take_own_option(struct command *command, const char *word) {
-  for (const struct own_option *option = own_options; option < own_options + COUNT_OF(own_options); option++) {
+  for (const struct own_option *option = own_options; option < own_options + COUNT_OF(own_options);
+       option++) {
     if (!is_among(word, option->names)) continue;
     if (option->flag)
       *(bool *)((char *)command + option->flag) = true;
@@ -53,17 +61,21 @@ static bool names_compiler(const char *word) {
   const char *name = base_name(word), *after_target = strstr(name, "-gnu-");
   if (after_target) name = after_target + strlen("-gnu-");
   return *word != '-' && !strchr(name, '.') &&
-         is_among(name, "nvcc gcc g++ cc c++ clang clang++ gcc-* g++-* clang-* clang++-* mpicc mpicxx mpic++ mpiCC");
+         is_among(
+             name,
+             "nvcc gcc g++ cc c++ clang clang++ gcc-* g++-* clang-* clang++-* mpicc mpicxx mpic++ mpiCC");
 }
 
 static bool language_of(const struct command *command, const char *name, enum language *language) {
   static const struct {
     const char *names;
     enum language language;
-  } languages[] = {{"c .c", LANGUAGE_C}, {"c++ .cc .cpp .cxx .c++ .cp .C .CPP", LANGUAGE_CXX}, {"cu .cu", LANGUAGE_CUDA}};
+  } languages[] = {
+      {"c .c", LANGUAGE_C}, {"c++ .cc .cpp .cxx .c++ .cp .C .CPP", LANGUAGE_CXX}, {"cu .cu", LANGUAGE_CUDA}};
   for (size_t i = 0; name && i < COUNT_OF(languages); i++) {
     if (!is_among(name, languages[i].names)) continue;
-    const bool is_cxx_driver = !command->is_nvcc && (strstr(base_name(command->compiler), "++") || is_among(base_name(command->compiler), "mpicxx mpiCC"));
+    const bool is_cxx_driver = !command->is_nvcc && (strstr(base_name(command->compiler), "++") ||
+                                                     is_among(base_name(command->compiler), "mpicxx mpiCC"));
     *language = is_cxx_driver && equal(name, ".c") ? LANGUAGE_CXX : languages[i].language;
     return command->is_nvcc || *language != LANGUAGE_CUDA;
   }
@@ -74,11 +86,13 @@ static bool language_of(const struct command *command, const char *name, enum la
 static void classify_files(struct command *command) {
   const struct argument *forced = command->is_nvcc ? command_find(command, ROLE_LANGUAGE) : NULL;
   EACH(argument, command->arguments) {
-    if (argument->role == ROLE_LANGUAGE && !command->is_nvcc) forced = equal(argument->value, "none") ? NULL : argument;
+    if (argument->role == ROLE_LANGUAGE && !command->is_nvcc)
+      forced = equal(argument->value, "none") ? NULL : argument;
     if (argument->role != ROLE_OTHER_FILE) continue;
     const char *extension = strrchr(base_name(argument->value), '.');
     argument->language_name = forced ? forced->value : NULL;
-    if (language_of(command, forced ? forced->value : extension, &argument->language) && !equal(argument->value, "-"))
+    if (language_of(command, forced ? forced->value : extension, &argument->language) &&
+        !equal(argument->value, "-"))
       argument->role = ROLE_SOURCE;
   }
 }
@@ -98,7 +112,8 @@ static void take_words(struct command *command, strings words, unsigned depth) {
     if (take_own_option(command, word)) continue;
     struct argument argument = {.role = ROLE_OTHER_FILE, .value = word};
     PUSH(argument.words, word);
-    if (*word == '@' && !command->is_nvcc) argument = (struct argument){.role = ROLE_OPTIONS_FILE, .value = word + 1};
+    if (*word == '@' && !command->is_nvcc)
+      argument = (struct argument){.role = ROLE_OPTIONS_FILE, .value = word + 1};
     if (*word == '-' && word[1]) {
       const struct option *option = option_find(word, command->is_nvcc, &argument.value);
       argument.role = option ? option->role : ROLE_PLAIN;

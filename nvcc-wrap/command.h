@@ -12,7 +12,7 @@ struct argument {
   enum role role;
   strings words;
   const char *value;
-  enum language language; // of a source
+  enum language language;    // of a source
   const char *language_name; // what -x called the file, or NULL
 };
 

@@ -24,7 +24,8 @@ static int run_compiler(const struct job *job, const replacements *files, struct
   add_list(&run.words, our_flags(command));
   if (job->kept) ADD(run.words, "--keep", "--keep-dir", job->kept);
   if (job->source->language_name) ADD(run.words, "-x", job->source->language_name);
-  ADD(run.words, command_find(command, ROLE_ASSEMBLY_ONLY) ? "-S" : "-c", job->source->value, "-o", job->output);
+  ADD(run.words, command_find(command, ROLE_ASSEMBLY_ONLY) ? "-S" : "-c", job->source->value, "-o",
+      job->output);
   return overlay_run(run, files);
 }
 
@@ -40,10 +41,13 @@ static int compile_untranslated(const struct job *job, const char *why) {
   const char *path = job->source->value;
   int status = run_compiler(job, &(replacements){0}, NULL);
   if (status) return status;
-  warn("%s is compiled untranslated, so the program's shared memory will be mapped, which is correct but slow: %s", path, why);
+  warn(
+      "%s is compiled untranslated, so the program's shared memory will be mapped, which is correct but slow: %s",
+      path, why);
   struct replacement file = {path, file_read(path)};
   struct text errors = {0};
-  translator_give_up(&file.contents, format("%s could not be translated; the warning from compiling it says why", path));
+  translator_give_up(&file.contents,
+                     format("%s could not be translated; the warning from compiling it says why", path));
   status = run_compiler(job, &(replacements){&file, 1, 1}, &errors);
   if (status) fputs(text_string(&errors), stderr);
   return status;
@@ -69,7 +73,8 @@ int compile_source(const struct command *command, const struct argument *source,
   const bool emulates = command->emulates && source->language == LANGUAGE_CUDA;
   const struct job job = {command, source, output, emulates ? scratch_folder() : NULL};
   const char *real_output = real_path(output);
-  if (real_output && equal(real_output, real_path(source->value))) fail("%s is both the input and the output", output);
+  if (real_output && equal(real_output, real_path(source->value)))
+    fail("%s is both the input and the output", output);
   int status = compile_host_code(&job);
   if (!status && emulates) status = emulate_kernels(command, job.kept, output);
   if (status) remove_output(output);

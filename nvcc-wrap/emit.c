@@ -52,7 +52,9 @@ static void add_files(replacements *all, struct translation translation) {
     const char *name = fingerprint(header.contents);
     translator_add_line(&header.contents, format("#define %s", name));
     translator_add_line(&source.contents, format("#ifndef %s", name));
-    translator_add_line(&source.contents, format("#error the translated %s must be found ahead of the original", quoted(base_name(header.path))));
+    translator_add_line(&source.contents,
+                        format("#error the translated %s must be found ahead of the original",
+                               quoted(base_name(header.path))));
     translator_add_line(&source.contents, "#endif");
     PUSH(*all, header);
   }
@@ -67,7 +69,9 @@ static const char *absolute(const char *path) {
   return format("%s/%s", equal(folder, "/") ? "" : folder, base_name(path));
 }
 
-static bool is_inside(const char *path, const char *folder) { return equal(folder, "/") || starts_with(format("%s/", path), format("%s/", folder)); }
+static bool is_inside(const char *path, const char *folder) {
+  return equal(folder, "/") || starts_with(format("%s/", path), format("%s/", folder));
+}
 
 // The files keep their places relative to the current folder or, if some lie outside it, to the
 // deepest folder that holds them all.
@@ -90,9 +94,12 @@ static void check_targets(const struct command *command, const replacements *fil
   EACH(file, *files) {
     const char *target = real_path(emitted_path(command, root, absolute(file->path)));
     EACH(other, *files) {
-      if (target && equal(target, real_path(other->path))) fail("--adsm-emit would overwrite %s; name another folder", other->path);
-      if (equal(absolute(other->path), absolute(file->path)) && !equal(other->contents.bytes, file->contents.bytes))
-        fail("%s is translated differently for two of the sources; emit each into a folder of its own", file->path);
+      if (target && equal(target, real_path(other->path)))
+        fail("--adsm-emit would overwrite %s; name another folder", other->path);
+      if (equal(absolute(other->path), absolute(file->path)) &&
+          !equal(other->contents.bytes, file->contents.bytes))
+        fail("%s is translated differently for two of the sources; emit each into a folder of its own",
+             file->path);
     }
   }
 }
@@ -142,7 +149,8 @@ int show_translation(const struct command *command) {
     if (translation.failure) return report_failure(command, source, translation.failure);
     if (command->emit_folder && translation.alters_device_code)
       warn("%s: a macro in a __host__ __device__ function is emitted as the host sees it", source->value);
-    if (command->diffs) EACH(file, translation.files) print_diff(file);
+    if (command->diffs)
+      EACH(file, translation.files) print_diff(file);
     add_files(&all, translation);
   }
   if (command->emit_folder) write_files(command, &all);

@@ -8,7 +8,9 @@
 // Of several architectures, the last in order of name.
 static const char *kept_file(const char *folder, const char *pattern) {
   glob_t found = {0};
-  const char *path = glob(format("%s/%s", folder, pattern), 0, NULL, &found) ? NULL : format("%s", found.gl_pathv[found.gl_pathc - 1]);
+  const char *path = glob(format("%s/%s", folder, pattern), 0, NULL, &found)
+                         ? NULL
+                         : format("%s", found.gl_pathv[found.gl_pathc - 1]);
   globfree(&found);
   return path;
 }
@@ -28,11 +30,13 @@ int emulate_kernels(const struct command *command, const char *kept_folder, cons
   }
   strings steps[4] = {0};
   ADD(steps[0], our_file("libexec/adsm/ptx2c"), ptx, source, is_relocatable(command) ? module_id : NULL);
-  ADD(steps[1], c_compiler(command), "-x", "c", "-O2", "-fPIC", "-w", "-fno-strict-aliasing", "-ffp-contract=off", "-I",
-      our_file("include"), "-c", source, "-o", kernels, command_find(command, ROLE_DEBUG) ? "-g" : NULL);
+  ADD(steps[1], c_compiler(command), "-x", "c", "-O2", "-fPIC", "-w", "-fno-strict-aliasing",
+      "-ffp-contract=off", "-I", our_file("include"), "-c", source, "-o", kernels,
+      command_find(command, ROLE_DEBUG) ? "-g" : NULL);
   ADD(steps[2], "ld", "-r", object, kernels, "-o", joined);
   // Each object registers its own kernels, so static ones of one name stay apart.
-  ADD(steps[3], "objcopy", "--wildcard", "-L", "__cudaRegisterFatBinary", "-L", "__cudaRegisterLinkedBinary*", joined, object);
+  ADD(steps[3], "objcopy", "--wildcard", "-L", "__cudaRegisterFatBinary", "-L", "__cudaRegisterLinkedBinary*",
+      joined, object);
   int status = 0;
   for (size_t i = 0; i < COUNT_OF(steps) && !status; i++) status = run_tool((struct run){.words = steps[i]});
   return status;

@@ -22,8 +22,9 @@ static void read_symbols(Elf *elf, Elf_Data *data, const GElf_Shdr *header, stru
     const bool is_variable = type == STT_OBJECT || type == STT_TLS || type == STT_COMMON;
     // The code and the real symbols of such an object exist only at the link.
     input->is_readable &= !equal(name, "__gnu_lto_slim");
-    PUSH(input->symbols, (struct symbol){format("%s", name), symbol.st_shndx != SHN_UNDEF,
-                                         is_variable && symbol.st_size >= sizeof(void *) && is_writable(elf, &symbol)});
+    PUSH(input->symbols,
+         (struct symbol){format("%s", name), symbol.st_shndx != SHN_UNDEF,
+                         is_variable && symbol.st_size >= sizeof(void *) && is_writable(elf, &symbol)});
   }
 }
 
@@ -52,7 +53,8 @@ static struct input read_object(Elf *elf, const char *name) {
     GElf_Shdr header;
     Elf_Data *data = gelf_getshdr(section, &header) ? elf_getdata(section, NULL) : NULL;
     const char *title = data ? elf_strptr(elf, names, header.sh_name) : NULL;
-    if (data && header.sh_type == (file.e_type == ET_DYN ? SHT_DYNSYM : SHT_SYMTAB)) read_symbols(elf, data, &header, &input);
+    if (data && header.sh_type == (file.e_type == ET_DYN ? SHT_DYNSYM : SHT_SYMTAB))
+      read_symbols(elf, data, &header, &input);
     if (!title || !equal(title, ADSM_UNIT_SECTION) || !data->d_buf) continue;
     input.is_translated = true;
     read_facts(data, &input);
@@ -66,7 +68,8 @@ static void read_archive(int descriptor, Elf *archive, const char *path, inputs 
   Elf_Cmd next = ELF_C_READ;
   for (Elf *member; (member = elf_begin(descriptor, next, archive));) {
     const Elf_Arhdr *header = elf_getarhdr(member);
-    if (header && header->ar_name[0] != '/') PUSH(*found, read_object(member, format("%s(%s)", path, header->ar_name)));
+    if (header && header->ar_name[0] != '/')
+      PUSH(*found, read_object(member, format("%s(%s)", path, header->ar_name)));
     next = elf_next(member);
     elf_end(member);
   }

@@ -35,18 +35,23 @@ static void check_inputs(const struct command *command) {
 }
 
 static const char *object_for(const struct command *command, const struct argument *source) {
-  const struct argument *output = command_find(command, ROLE_OUTPUT), *folder = command_find(command, ROLE_OUTPUT_FOLDER);
-  const char *name = output ? output->value : format("%s.%s", stem_of(source->value), command_find(command, ROLE_ASSEMBLY_ONLY) ? "s" : "o");
+  const struct argument *output = command_find(command, ROLE_OUTPUT),
+                        *folder = command_find(command, ROLE_OUTPUT_FOLDER);
+  const char *name =
+      output ? output->value
+             : format("%s.%s", stem_of(source->value), command_find(command, ROLE_ASSEMBLY_ONLY) ? "s" : "o");
   return folder && *name != '/' ? format("%s/%s", folder->value, name) : name;
 }
 
 static int compile_only(const struct command *command) {
-  const size_t sources = command_count(command, ROLE_SOURCE), others = command_count(command, ROLE_OTHER_FILE);
+  const size_t sources = command_count(command, ROLE_SOURCE),
+               others = command_count(command, ROLE_OTHER_FILE);
   // The compiler refuses one output for several files, in its own words.
   if (!sources || (sources > 1 && command_find(command, ROLE_OUTPUT))) return pass_through(command);
   int status = 0;
   EACH(source, command->arguments)
-    if (source->role == ROLE_SOURCE && !status) status = compile_source(command, source, object_for(command, source));
+    if (source->role == ROLE_SOURCE && !status)
+      status = compile_source(command, source, object_for(command, source));
   if (status || !others || command_find(command, ROLE_OUTPUT)) return status;
   strings words = compiler_of(command);
   add_list(&words, command_words(command, ROLES(ROLE_SOURCE)));
@@ -70,13 +75,15 @@ int main(int count, char **words) {
   if (command.wants_help || command.wants_version) return command.wants_help ? 0 : print_version(&command);
 
   const bool shows = command.emit_folder || command.diffs;
-  const bool has_inputs = command_count(&command, ROLE_SOURCE) || command_count(&command, ROLE_OTHER_FILE) || command_count(&command, ROLE_LIBRARY);
+  const bool has_inputs = command_count(&command, ROLE_SOURCE) || command_count(&command, ROLE_OTHER_FILE) ||
+                          command_count(&command, ROLE_LIBRARY);
   if (!shows && (!has_inputs || command_find(&command, ROLE_NO_HOST_CODE))) return pass_through(&command);
   compiler_of(&command);
   check_inputs(&command);
   scratch_open();
   if (shows) return show_translation(&command);
-  const bool links = !command_find(&command, ROLE_COMPILE_ONLY) && !command_find(&command, ROLE_COMPILE_RELOCATABLE) &&
+  const bool links = !command_find(&command, ROLE_COMPILE_ONLY) &&
+                     !command_find(&command, ROLE_COMPILE_RELOCATABLE) &&
                      !command_find(&command, ROLE_ASSEMBLY_ONLY);
   return links ? compile_and_link(&command) : compile_only(&command);
 }

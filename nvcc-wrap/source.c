@@ -36,7 +36,8 @@ static strings architectures_of(const struct host_call *call) {
 }
 
 static bool is_translated(const char *contents) {
-  return starts_with(contents + (starts_with(contents, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0), TRANSLATED_MARK);
+  return starts_with(contents + (starts_with(contents, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0),
+                     TRANSLATED_MARK);
 }
 
 struct translation translate_source(const struct command *command, const struct argument *source) {
@@ -48,7 +49,8 @@ struct translation translate_source(const struct command *command, const struct 
     PUSH(translation.files, (struct replacement){source->value, contents});
     return translation;
   }
-  if (!host_call_for(command, source, &call)) return (struct translation){.failure = "nvcc did not say how it would compile it"};
+  if (!host_call_for(command, source, &call))
+    return (struct translation){.failure = "nvcc did not say how it would compile it"};
 
   translation = translate(&(struct request){
       .path = source->value,
@@ -61,6 +63,7 @@ struct translation translate_source(const struct command *command, const struct 
       .preprocess = preprocess,
       .context = &call,
   });
-  if (command->explains) EACH(remark, translation.remarks) fprintf(stderr, "%s\n", *remark);
+  if (command->explains)
+    EACH(remark, translation.remarks) fprintf(stderr, "%s\n", *remark);
   return translation;
 }

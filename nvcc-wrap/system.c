@@ -100,7 +100,9 @@ void add_all(strings *list, const char *const *words) {
   for (; *words; words++) PUSH(*list, *words);
 }
 
-void add_list(strings *list, strings more) { EACH(word, more) PUSH(*list, *word); }
+void add_list(strings *list, strings more) {
+  EACH(word, more) PUSH(*list, *word);
+}
 
 static volatile sig_atomic_t running;
 
@@ -144,7 +146,8 @@ int run_tool(struct run run) {
   enum { KILLED = 128 };
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  const int output = capture(&actions, run.output, STDOUT_FILENO), errors = capture(&actions, run.errors, STDERR_FILENO);
+  const int output = capture(&actions, run.output, STDOUT_FILENO),
+            errors = capture(&actions, run.errors, STDERR_FILENO);
   pid_t child = 0;
   int status = 0;
   fflush(NULL);

@@ -28,8 +28,8 @@ void add_list(strings *list, strings more);
 
 struct run {
   strings words;
-  strings environment;           // NAME=VALUE, on top of our own
-  struct text *output, *errors;  // where given, they take what the tool prints
+  strings environment;          // NAME=VALUE, on top of our own
+  struct text *output, *errors; // where given, they take what the tool prints
 };
 
 // Returns the tool's exit status.

@@ -36,7 +36,8 @@ static const char *find_on_path(const char *name) {
 
 const char *find_nvcc(const struct command *command) {
   static const char *const homes[] = {"CUDA_HOME", "CUDA_PATH"};
-  if (command->is_nvcc && command->compiler && strchr(command->compiler, '/')) return usable(command->compiler);
+  if (command->is_nvcc && command->compiler && strchr(command->compiler, '/'))
+    return usable(command->compiler);
   const char *found = find_on_path("nvcc");
   for (size_t i = 0; i < COUNT_OF(homes) && !found; i++) {
     const char *home = getenv(homes[i]);
@@ -53,7 +54,8 @@ const char *find_toolkit(const struct command *command) {
 strings compiler_of(const struct command *command) {
   const char *found = command->is_nvcc ? find_nvcc(command) : find_on_path(command->compiler);
   if (!found && command->compiler) fail("cannot find the compiler %s", command->compiler);
-  if (!found) fail("cannot find nvcc; put the CUDA toolkit's bin folder on PATH, or set CUDA_HOME to the toolkit");
+  if (!found)
+    fail("cannot find nvcc; put the CUDA toolkit's bin folder on PATH, or set CUDA_HOME to the toolkit");
   strings words = {0};
   PUSH(words, found);
   return words;
@@ -72,12 +74,14 @@ strings our_flags(const struct command *command) {
 }
 
 strings compile_flags(const struct command *command, uint32_t also_left_out) {
-  const uint32_t for_link = ROLES(ROLE_ARCHIVE) | ROLES(ROLE_SHARED) | ROLES(ROLE_AFTER_COMPILING) | ROLES(ROLE_LIBRARY) |
-                            ROLES(ROLE_LIBRARY_FOLDER);
-  const uint32_t phases = ROLES(ROLE_COMPILE_ONLY) | ROLES(ROLE_COMPILE_RELOCATABLE) | ROLES(ROLE_ASSEMBLY_ONLY);
-  strings flags = command_words(command, FILE_ROLES | ROLES(ROLE_OUTPUT) | ROLES(ROLE_OUTPUT_FOLDER) | ROLES(ROLE_LANGUAGE) |
-                                             for_link | phases | also_left_out);
-  if (command_find(command, ROLE_COMPILE_RELOCATABLE) && !command_find(command, ROLE_RELOCATABLE)) PUSH(flags, "-rdc=true");
+  const uint32_t for_link = ROLES(ROLE_ARCHIVE) | ROLES(ROLE_SHARED) | ROLES(ROLE_AFTER_COMPILING) |
+                            ROLES(ROLE_LIBRARY) | ROLES(ROLE_LIBRARY_FOLDER);
+  const uint32_t phases =
+      ROLES(ROLE_COMPILE_ONLY) | ROLES(ROLE_COMPILE_RELOCATABLE) | ROLES(ROLE_ASSEMBLY_ONLY);
+  strings flags = command_words(command, FILE_ROLES | ROLES(ROLE_OUTPUT) | ROLES(ROLE_OUTPUT_FOLDER) |
+                                             ROLES(ROLE_LANGUAGE) | for_link | phases | also_left_out);
+  if (command_find(command, ROLE_COMPILE_RELOCATABLE) && !command_find(command, ROLE_RELOCATABLE))
+    PUSH(flags, "-rdc=true");
   return flags;
 }
 
@@ -92,7 +96,9 @@ static bool read_dry_run(const char *steps, struct host_call *call) {
   for (char *rest = (char *)format("%s", steps); rest;) {
     const char *line = strsep(&rest, "\n");
     const strings words = split_words(line);
-    if (!starts_with(line, "#$ ") || !contains(words, "-x") || contains(words, "-D__CUDA_ARCH__=*") || words.count < 6) continue;
+    if (!starts_with(line, "#$ ") || !contains(words, "-x") || contains(words, "-D__CUDA_ARCH__=*") ||
+        words.count < 6)
+      continue;
     call->compiler = words.items[1];
     // The step ends with the source, -o and the output.
     for (size_t at = 2; at + 3 < words.count; at++)
@@ -108,11 +114,13 @@ static bool read_dry_run(const char *steps, struct host_call *call) {
 static bool ask_nvcc(strings words, struct host_call *call) {
   struct text output = {0}, steps = {0};
   ADD(words, "--dryrun", "-c", "-o", "unused.o");
-  return run_tool((struct run){.words = words, .output = &output, .errors = &steps}) == 0 && read_dry_run(text_string(&steps), call);
+  return run_tool((struct run){.words = words, .output = &output, .errors = &steps}) == 0 &&
+         read_dry_run(text_string(&steps), call);
 }
 
 bool host_call_for(const struct command *command, const struct argument *source, struct host_call *call) {
-  strings words = compiler_of(command), flags = compile_flags(command, ROLES(ROLE_DEPENDENCIES) | ROLES(ROLE_KEEP));
+  strings words = compiler_of(command),
+          flags = compile_flags(command, ROLES(ROLE_DEPENDENCIES) | ROLES(ROLE_KEEP));
   add_list(&flags, our_flags(command));
   if (!command->is_nvcc) {
     *call = (struct host_call){words.items[0], flags};

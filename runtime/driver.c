@@ -64,6 +64,10 @@ void driver_leave(void) {
 
 void driver_must(CUresult result, const char *doing) {
   if (result == CUDA_SUCCESS) return;
+  if (result == CUDA_ERROR_DEINITIALIZED)
+    report_fatal(
+        "shared memory is used after CUDA has shut down, by an exit handler or a static object that is "
+        "older than the first CUDA call; read it before main returns");
   const char *text = NULL;
   driver.cuGetErrorString(result, &text);
   report_fatal("%s failed: %s (CUDA error %d)", doing, text ? text : "unknown error", (int)result);

@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "hooks/hook.h"
 #include "lock.h"
 #include "mapped.h"
 #include "scan.h"
@@ -16,8 +15,6 @@ enum { MAX_NESTING = 16, CAUSE_SIZE = 900 };
 #define ANY ((adsmParameters)1 << ADSM_ANY_PARAMETER)
 static const adsmSummary open_summary = {.writes = ANY};
 
-// k<<<config>>>(arguments) pushes its configuration, evaluates its arguments, which may launch too,
-// and pops the configuration just before it launches. The summary travels the same way.
 static _Thread_local struct {
   adsmSummary described, pushed[MAX_NESTING], popped; // each counts only if it has a site
   unsigned depth;
@@ -27,21 +24,14 @@ void adsmDescribeLaunch(const adsmSummary *summary) {
   summaries.described = summary ? *summary : open_summary;
 }
 
-unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared, cudaStream_t stream);
-cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared, void *stream);
-
-HOOK(__cudaPushCallConfiguration, unsigned, (dim3 grid, dim3 block, size_t shared, cudaStream_t stream)) {
-  const unsigned refused = __cudaPushCallConfiguration(grid, block, shared, stream);
-  if (!refused && summaries.depth++ < MAX_NESTING)
-    summaries.pushed[summaries.depth - 1] = summaries.described;
+void launch_push(void) {
+  if (summaries.depth++ < MAX_NESTING) summaries.pushed[summaries.depth - 1] = summaries.described;
   summaries.described = open_summary;
-  return refused;
 }
 
-HOOK(__cudaPopCallConfiguration, cudaError_t, (dim3 * grid, dim3 *block, size_t *shared, void *stream)) {
+void launch_pop(void) {
   const bool kept = summaries.depth && --summaries.depth < MAX_NESTING;
   summaries.popped = kept ? summaries.pushed[summaries.depth] : open_summary;
-  return __cudaPopCallConfiguration(grid, block, shared, stream);
 }
 
 // Asking the driver costs a microsecond a parameter, so the answers are kept.

@@ -9,12 +9,7 @@
 #include "transfer.h"
 #include "units.h"
 
-// cudart has no call that sets the last error, so these make one that fails in the wanted way.
-cudaError_t memory_invalid_value(void) {
-  cudaGetDeviceCount(NULL);
-  return cudaErrorInvalidValue;
-}
-
+// Like memory_invalid_value, this sets the last error by a call that must fail.
 static cudaError_t out_of_memory(void) {
   void *never = NULL;
   const cudaError_t error = cudaMalloc(&never, SIZE_MAX / 4);

@@ -5,14 +5,21 @@
 
 #include <cuda_runtime_api.h>
 #include <stdbool.h>
+#include <stddef.h>
+
+#include "for_hooks.h"
 
 // Whether the address is the runtime's to answer for, even if its object has been freed.
-bool memory_is_shared(const void *address);
+bool memory_is_shared(const void *address) FOR_HOOKS(memory_is_shared);
 
-// Makes cudaErrorInvalidValue the thread's last error, as a failed CUDA call would, and returns it.
-cudaError_t memory_invalid_value(void);
+// Makes cudaErrorInvalidValue the thread's last error, and returns it. cudart has no call for that, so
+// this makes one that fails in the wanted way.
+static inline cudaError_t memory_invalid_value(void) {
+  cudaGetDeviceCount(NULL);
+  return cudaErrorInvalidValue;
+}
 
 // Frees every object and everything that the runtime has of CUDA's.
-void memory_reset(void);
+void memory_reset(void) FOR_HOOKS(memory_reset);
 
 #endif

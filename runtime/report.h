@@ -4,13 +4,15 @@
 
 #include <stddef.h>
 
+#include "for_hooks.h"
+
 // One line on stderr.
 void report_notice(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 // For a failure inside a host access, which has no way to return an error and must not go on.
 _Noreturn void report_fatal(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-void *report_if_null(void *allocation);
+void *report_if_null(void *allocation) FOR_HOOKS(report_if_null);
 
 // Returns `items` with room for one more than `count`.
 void *report_grow(void *items, size_t count, size_t *capacity, size_t item_size);

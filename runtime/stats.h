@@ -4,8 +4,11 @@
 
 #include <stddef.h>
 
+#include "for_hooks.h"
+
 enum counter { BYTES_TO_DEVICE, BYTES_TO_HOST, LAUNCHES, OBJECTS, MAPPED_OBJECTS, COUNTER_COUNT };
 
-void stats_add(enum counter counter, size_t amount);
+void stats_report_at_exit(void) FOR_HOOKS(stats_report_at_exit);
+void stats_add(enum counter counter, size_t amount) FOR_HOOKS(stats_add);
 
 #endif

@@ -8,6 +8,7 @@
 #ifndef ADSM_WORK_H
 #define ADSM_WORK_H
 
+#include "for_hooks.h"
 #include "object.h"
 
 // Returns false, without the lock, if the work changes no state: nothing lives on the device, or the
@@ -22,6 +23,6 @@ void work_touch_everything(adsmMode mode);
 void work_ready(void);
 
 // Takes and returns the result of queueing the work.
-cudaError_t work_end(cudaError_t queued);
+cudaError_t work_end(cudaError_t queued) FOR_HOOKS(work_end);
 
 #endif

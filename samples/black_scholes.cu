@@ -34,7 +34,8 @@ __global__ void price_all(struct price *prices, const struct option *options) {
 int main(void) {
   struct option *options;
   struct price *prices;
-  if (cudaMallocManaged(&options, OPTIONS * sizeof *options) || cudaMallocManaged(&prices, OPTIONS * sizeof *prices)) {
+  if (cudaMallocManaged(&options, OPTIONS * sizeof *options) ||
+      cudaMallocManaged(&prices, OPTIONS * sizeof *prices)) {
     fprintf(stderr, "cannot allocate: %s\n", cudaGetErrorString(cudaGetLastError()));
     return 1;
   }

@@ -19,7 +19,8 @@ __global__ void sweep(float *next, const float *now) {
 __global__ void change_by_row(float *change, const float *before, const float *after) {
   const int row = threadIdx.x;
   change[row] = 0;
-  for (int at = row * SIDE; at < (row + 1) * SIDE; at++) change[row] = fmaxf(change[row], fabsf(after[at] - before[at]));
+  for (int at = row * SIDE; at < (row + 1) * SIDE; at++)
+    change[row] = fmaxf(change[row], fabsf(after[at] - before[at]));
 }
 
 static float largest(const float *values, int count) {
@@ -55,7 +56,8 @@ int main(void) {
 
   int wrong = 0;
   for (int row = 0; row < SIDE; row++)
-    for (int column = 0; column < SIDE; column++) wrong += !(fabsf(even[row * SIDE + column] - plane(row, column)) < 0.01f);
+    for (int column = 0; column < SIDE; column++)
+      wrong += !(fabsf(even[row * SIDE + column] - plane(row, column)) < 0.01f);
   printf("settled after %d sweeps\n", sweeps);
   puts(wrong ? "wrong" : "ok");
 

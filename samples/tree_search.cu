@@ -54,7 +54,8 @@ int main(void) {
   adsmSync();
 
   int wrong = 0;
-  for (int key = 0; key < QUERIES; key++) wrong += answers[key] != (key % 2 || key >= 2 * NODES ? MISSING : key * key);
+  for (int key = 0; key < QUERIES; key++)
+    wrong += answers[key] != (key % 2 || key >= 2 * NODES ? MISSING : key * key);
   printf("key 12 holds %d\n", answers[12]);
   puts(wrong ? "wrong" : "ok");
 

@@ -1,32 +1,11 @@
 #!/usr/bin/env bats
 # The -deviceemu emulator. The programs in emulator/ are valid on a GPU too; those in emulator/only/ are not.
+load common
 
-bats_require_minimum_version 1.5.0
+programs=$BATS_TEST_DIRNAME/emulator
+ptx2c=$BUILD/libexec/adsm/ptx2c
 
-setup() {
-  programs=$BATS_TEST_DIRNAME/emulator
-  build=${BUILD:-$BATS_TEST_DIRNAME/../build}
-  ptx2c=$build/libexec/adsm/ptx2c
-  cd "$BATS_TEST_TMPDIR" || return
-}
-
-# Builds ./program from nvcc options and .cu files.
-build_program() {
-  local argument name options=() objects=() id=()
-  for argument; do [[ $argument == *.cu ]] || options+=("$argument"); done
-  for argument; do
-    [[ $argument == *.cu ]] || continue
-    name=$(basename "$argument" .cu)
-    [[ ${options[*]} != *-rdc* ]] || id=("$name.module_id")
-    nvcc "${options[@]}" -c "$argument" -o host.o --keep &&
-      "$ptx2c" "$name.ptx" device.c "${id[@]}" &&
-      gcc -O2 -fPIC -w -fno-strict-aliasing -ffp-contract=off -I"$build/include" -c device.c &&
-      ld -r host.o device.o -o "$name.joined.o" &&
-      objcopy --wildcard -L __cudaRegisterFatBinary -L '__cudaRegisterLinkedBinary*' "$name.joined.o" || return
-    objects+=("$name.joined.o")
-  done
-  g++ "${objects[@]}" "$build/lib/libadsm-emu.a" -lpthread -lm -o program
-}
+build_program() { adsmcc -deviceemu "$@" -o program; }
 
 passes() {
   build_program "$@"
@@ -102,6 +81,6 @@ write_ptx() {
 }
 
 @test "the library exports only CUDA's names and its own" {
-  run -0 nm --extern-only --defined-only --format=just-symbols "$build/lib/libadsm-emu.a"
+  run -0 nm --extern-only --defined-only --format=just-symbols "$BUILD/lib/libadsm-emu.a"
   run -1 grep -Ev '^(cuda|__cuda|adsm_emu_|adsm-emu.o:$|$)' <<<"$output"
 }

@@ -55,7 +55,8 @@ static void copy_up_to(struct writer *writer, unsigned end) {
     writer->alters_device_code |= stays && splice.in_device_code;
     if (stays) continue;
     text_add(&writer->text, source->parsed.bytes + writer->done, splice.begin - writer->done);
-    text_add(&writer->text, source->original.bytes + splice.original_begin, splice.original_end - splice.original_begin);
+    text_add(&writer->text, source->original.bytes + splice.original_begin,
+             splice.original_end - splice.original_begin);
     writer->done = splice.end;
   }
   text_add(&writer->text, source->parsed.bytes + writer->done, end - writer->done);
@@ -65,14 +66,16 @@ static void copy_up_to(struct writer *writer, unsigned end) {
 static bool is_word(char byte) { return isalnum((unsigned char)byte) || byte == '_'; }
 
 static void insert(struct text *text, const char *inserted) {
-  if (text->size && is_word(text->bytes[text->size - 1]) && is_word(*inserted)) text_put(text, " "); // return*p
+  if (text->size && is_word(text->bytes[text->size - 1]) && is_word(*inserted))
+    text_put(text, " "); // return*p
   text_put(text, inserted);
 }
 
 struct text edits_apply(const struct source *source, bool *alters_device_code) {
   const size_t count = 2 * source->edits.count;
   struct insertion *insertions = allocate(count * sizeof *insertions);
-  for (size_t i = 0; i < count; i++) insertions[i] = (struct insertion){source->edits.items[i / 2], i % 2 == 0};
+  for (size_t i = 0; i < count; i++)
+    insertions[i] = (struct insertion){source->edits.items[i / 2], i % 2 == 0};
   qsort(insertions, count, sizeof *insertions, compare_insertions);
 
   struct writer writer = {.source = source};

@@ -31,12 +31,15 @@ struct text identity_rename(struct text contents) {
   for (size_t i = 0; i < COUNT_OF(names); i++) {
     const size_t length = strlen(names[i]);
     for (char *at = renamed.bytes; (at = strstr(at, names[i])); at += length)
-      if ((at == renamed.bytes || !is_word(at[-1])) && !is_word(at[length]) && is_in_condition(renamed.bytes, at)) at[length - 1] = 'A';
+      if ((at == renamed.bytes || !is_word(at[-1])) && !is_word(at[length]) &&
+          is_in_condition(renamed.bytes, at))
+        at[length - 1] = 'A';
   }
   // front/parse.c has _Atomic stand for a plain qualifier, which _Atomic(int) is not.
   for (char *at = renamed.bytes; (at = strstr(at, "_Atomic")); at++) {
     const char *rest = at + strlen("_Atomic");
-    if ((at == renamed.bytes || !is_word(at[-1])) && rest[strspn(rest, " ")] == '(') memcpy(at, "typeof ", strlen("_Atomic"));
+    if ((at == renamed.bytes || !is_word(at[-1])) && rest[strspn(rest, " ")] == '(')
+      memcpy(at, "typeof ", strlen("_Atomic"));
   }
   return renamed;
 }
@@ -57,7 +60,8 @@ strings identity_defines(const struct request *request) {
     const char *mark = format(MARK "%zu_ ", i), *value = strstr(output, mark);
     if (!value) continue;
     value += strlen(mark);
-    PUSH(defines, format("-D%.*sA=%.*s", (int)strlen(names[i]) - 1, names[i], (int)strcspn(value, "\n"), value));
+    PUSH(defines,
+         format("-D%.*sA=%.*s", (int)strlen(names[i]) - 1, names[i], (int)strcspn(value, "\n"), value));
   }
   return defines;
 }

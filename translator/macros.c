@@ -42,7 +42,8 @@ static int compare_regions(const void *left, const void *right) {
 static void collect_regions(struct job *job) {
   EACH(function, job->program->functions)
     EACH(part, (*function)->body->kids)
-      if ((*part)->span.source) PUSH(job->regions, (struct region){.span = (*part)->span, .in_device_code = (*function)->on_device});
+      if ((*part)->span.source)
+        PUSH(job->regions, (struct region){.span = (*part)->span, .in_device_code = (*function)->on_device});
   EACH(source, job->program->sources)
     EACH(use, (*source)->uses)
       if (use->wanted) PUSH(job->regions, (struct region){.span = {*source, use->begin, use->end}});
@@ -62,7 +63,8 @@ static void collect_expansions(struct job *job, struct region *region) {
   const struct span span = region->span;
   bool is_wanted = false;
   region->first = job->expansions.count;
-  for (size_t at = source_token_at(span.source, span.begin); at < source_token_at(span.source, span.end); at++) {
+  for (size_t at = source_token_at(span.source, span.begin); at < source_token_at(span.source, span.end);
+       at++) {
     struct macro_use *use = source_use_at(span.source, span.source->tokens.items[at].begin);
     if (!use || use->begin != span.source->tokens.items[at].begin) continue;
     is_wanted |= use->wanted;
@@ -112,7 +114,8 @@ static const char *read_expansions(struct job *job, const char *output) {
     if (!end || index >= job->expansions.count) return "the preprocessor's output could not be read";
     struct expansion *expansion = &job->expansions.items[index];
     const char *text = on_one_line(copy_of(begin, (size_t)(end - begin)));
-    if (expansion->text && !equal(expansion->text, text)) return "the file is included twice, and the macro differs";
+    if (expansion->text && !equal(expansion->text, text))
+      return "the file is included twice, and the macro differs";
     expansion->text = text;
     at = end;
   }
@@ -128,7 +131,8 @@ static size_t token_length(const char *at) {
     while (at[length] && at[length] != *at) length += at[length] == '\\' && at[length + 1] ? 2 : 1;
     return length + (at[length] != '\0');
   }
-  while (is_word(*at) && (is_word(at[length]) || (isdigit((unsigned char)*at) && at[length] == '\''))) length++;
+  while (is_word(*at) && (is_word(at[length]) || (isdigit((unsigned char)*at) && at[length] == '\'')))
+    length++;
   return length;
 }
 
@@ -143,8 +147,10 @@ static void find_live_names(const struct job *job, const char *text, strings *na
   for (const char *at = text; at && *at; at += token_length(at)) {
     const char *name = copy_of(at, token_length(at)), *rest = at + token_length(at);
     const struct macro *macro = is_word(*at) ? job->program->find_macro(name) : NULL;
-    if (!macro || (macro->takes_arguments && rest[strspn(rest, " ")] != '(') || contains(names, name)) continue;
-    const bool is_identity = !macro->takes_arguments && macro->body.count == 1 && equal(macro->body.items[0], name);
+    if (!macro || (macro->takes_arguments && rest[strspn(rest, " ")] != '(') || contains(names, name))
+      continue;
+    const bool is_identity =
+        !macro->takes_arguments && macro->body.count == 1 && equal(macro->body.items[0], name);
     if (!is_identity) PUSH(*names, name);
   }
 }
@@ -159,7 +165,8 @@ static bool leads_to(const struct job *job, const char *name, const char *wanted
   return false;
 }
 
-static bool use_leads_to(const struct job *job, const struct source *source, const struct macro_use *use, const char *wanted) {
+static bool use_leads_to(const struct job *job, const struct source *source, const struct macro_use *use,
+                         const char *wanted) {
   strings seen = {0};
   for (size_t at = source_token_at(source, use->begin); at < source_token_at(source, use->end); at++)
     if (leads_to(job, source_token_text(source, at), wanted, &seen)) return true;
@@ -175,7 +182,8 @@ struct builder {
 };
 
 static void splice_in(struct builder *builder, struct splice splice, const char *text) {
-  text_add(&builder->text, builder->source->original.bytes + builder->done, splice.original_begin - builder->done);
+  text_add(&builder->text, builder->source->original.bytes + builder->done,
+           splice.original_begin - builder->done);
   splice.begin = (unsigned)builder->text.size;
   text_put(&builder->text, text);
   splice.end = (unsigned)builder->text.size;
@@ -186,18 +194,22 @@ static void splice_in(struct builder *builder, struct splice splice, const char 
 static void add_directives(struct builder *builder, unsigned offset, const strings *names, bool hides) {
   struct text text = {0};
   EACH(name, *names)
-    text_put(&text, hides ? format("\n#pragma push_macro(\"%s\")\n#undef %s", *name, *name) : format("\n#pragma pop_macro(\"%s\")", *name));
+    text_put(&text, hides ? format("\n#pragma push_macro(\"%s\")\n#undef %s", *name, *name)
+                          : format("\n#pragma pop_macro(\"%s\")", *name));
   text_print(&text, "\n#line %u\n", source_line(builder->source, offset));
-  splice_in(builder, (struct splice){.original_begin = offset, .original_end = offset, .permanent = true}, text.bytes);
+  splice_in(builder, (struct splice){.original_begin = offset, .original_end = offset, .permanent = true},
+            text.bytes);
 }
 
 static bool could_join(char left, char right) {
-  return (is_word(left) && is_word(right)) || (left && right && strchr("+-*/%&|^<>=!:.", left) && strchr("+-*/&|<>=:.", right));
+  return (is_word(left) && is_word(right)) ||
+         (left && right && strchr("+-*/%&|^<>=!:.", left) && strchr("+-*/&|<>=:.", right));
 }
 
 static void add_expansion(struct builder *builder, struct expansion expansion, struct splice splice) {
   const char *bytes = builder->source->original.bytes, *text = expansion.text;
-  const char before = splice.original_begin ? bytes[splice.original_begin - 1] : ' ', after = bytes[splice.original_end];
+  const char before = splice.original_begin ? bytes[splice.original_begin - 1] : ' ',
+             after = bytes[splice.original_end];
   struct text spaced = {0};
   text_print(&spaced, "%s%s", !*text || could_join(before, *text) ? " " : "", text);
   if (could_join(spaced.bytes[spaced.size - 1], after)) text_put(&spaced, " ");
@@ -222,10 +234,13 @@ static const char *add_region(const struct job *job, struct builder *builder, co
     if (!expansion.text || (!expansion.use->wanted && !needs_hidden)) continue;
     EACH(name, own)
       if (!contains(&live, *name)) return "several macros here refer to themselves";
-    if (use_leads_to(job, builder->source, expansion.use, "__COUNTER__")) return "it uses __COUNTER__, whose later values would change";
+    if (use_leads_to(job, builder->source, expansion.use, "__COUNTER__"))
+      return "it uses __COUNTER__, whose later values would change";
     add_expansion(builder, expansion,
-                  (struct splice){.original_begin = expansion.use->begin, .original_end = expansion.use->end,
-                                  .permanent = needs_hidden, .in_device_code = region->in_device_code});
+                  (struct splice){.original_begin = expansion.use->begin,
+                                  .original_end = expansion.use->end,
+                                  .permanent = needs_hidden,
+                                  .in_device_code = region->in_device_code});
   }
   if (live.count) add_directives(builder, region->span.end, &live, false);
   return NULL;
@@ -248,7 +263,8 @@ const char *macros_write_out(const struct program *program, const struct request
   replacements marked = {0};
   collect_regions(&job);
   EACH(region, job.regions) collect_expansions(&job, region);
-  EACH(source, program->sources) PUSH(marked, (struct replacement){(*source)->path, marked_text(&job, *source)});
+  EACH(source, program->sources)
+    PUSH(marked, (struct replacement){(*source)->path, marked_text(&job, *source)});
   const char *output = request->preprocess(request, &marked);
   const char *problem = output ? read_expansions(&job, output) : "the preprocessor failed on it";
   EACH(source, program->sources) problem = problem ? problem : rebuild(&job, *source);

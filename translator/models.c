@@ -67,8 +67,8 @@ static const struct model c_rows[] = {
     {"pthread_* sem_* mtx_* cnd_* thrd_* wait* sleep usleep nanosleep sched_yield poll select epoll_* accept "
      "fork syscall __sync_* __atomic_* __c11_atomic_* atomic_* GOMP_*",
      "", TRAIT_WAITS},
-    {"exit _exit _Exit quick_exit abort trap unreachable __assert* longjmp _longjmp siglongjmp err errx raise", "",
-     TRAIT_LEAVES},
+    {"exit _exit _Exit quick_exit abort trap unreachable __assert* longjmp _longjmp siglongjmp err errx raise",
+     "", TRAIT_LEAVES},
     {"setjmp _setjmp __sigsetjmp swapcontext", "", TRAIT_WAITS | TRAIT_LEAVES},
     {"dlsym dlvsym", "", TRAIT_RETURNS_CODE},
     {"*", "", 0},
@@ -80,7 +80,8 @@ static const struct model cuda_rows[] = {
     {"cudaMallocPitch", "we we", TRAIT_WAITS | TRAIT_GIVES_PRIVATE},
     {"cudaMallocManaged adsmMalloc", "we", TRAIT_WAITS},
     {"cudaStreamAttachMemAsync cudaMemPrefetchAsync cudaMemAdvise", "...-", TRAIT_WAITS},
-    {"cudaMemcpyToSymbol cudaMemcpyToSymbolAsync cudaMemcpyFromSymbol cudaMemcpyFromSymbolAsync", "...-", TRAIT_WAITS},
+    {"cudaMemcpyToSymbol cudaMemcpyToSymbolAsync cudaMemcpyFromSymbol cudaMemcpyFromSymbolAsync", "...-",
+     TRAIT_WAITS},
     {"cudaMemRangeGetAttribute", "w1", TRAIT_WAITS},
     {"cudaLaunchKernel cudaLaunchCooperativeKernel", "- - - p", TRAIT_WAITS},
     {"cudaLaunchKernelExC", ". - p", TRAIT_WAITS},
@@ -105,8 +106,8 @@ static const struct model cxx_rows[] = {
     {"accumulate inner_product equal mismatch find find_if count count_if all_of any_of none_of min_element "
      "max_element minmax_element is_sorted lower_bound upper_bound binary_search write operator<<",
      "...r", 0},
-    {"join wait wait_for wait_until lock unlock try_lock load store sleep_for atomic_* arrive_and_wait acquire", "",
-     TRAIT_WAITS},
+    {"join wait wait_for wait_until lock unlock try_lock load store sleep_for atomic_* arrive_and_wait acquire",
+     "", TRAIT_WAITS},
     {"*", "", 0},
 };
 
@@ -126,7 +127,8 @@ static const struct model *look_up(const struct function *function) {
   const struct model *row = find_row(c_rows, plain_name(function->name));
   switch (function->family) {
   case FAMILY_C: return row;
-  case FAMILY_CUDA: return equal(row->names, "*") || function->class_of ? find_row(cuda_rows, function->name) : row;
+  case FAMILY_CUDA:
+    return equal(row->names, "*") || function->class_of ? find_row(cuda_rows, function->name) : row;
   case FAMILY_CXX: return find_row(cxx_rows, function->name);
   case FAMILY_CCCL: return &device_library;
   default: return function->is_generated ? find_row(cxx_rows, "") : NULL;

@@ -101,7 +101,9 @@ const char *quoted(const char *string) {
 
 bool equal(const char *a, const char *b) { return strcmp(a, b) == 0; }
 
-bool starts_with(const char *string, const char *prefix) { return strncmp(string, prefix, strlen(prefix)) == 0; }
+bool starts_with(const char *string, const char *prefix) {
+  return strncmp(string, prefix, strlen(prefix)) == 0;
+}
 
 bool ends_with(const char *string, const char *suffix) {
   const size_t length = strlen(string), wanted = strlen(suffix);

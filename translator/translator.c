@@ -24,11 +24,13 @@ static const struct source *same_file(const struct program *program, const struc
 }
 
 // Parses the `parsed` texts of an earlier program's sources, or the files themselves.
-static struct program *parse(const struct job *job, const struct program *earlier, const char *architecture, const char **error) {
+static struct program *parse(const struct job *job, const struct program *earlier, const char *architecture,
+                             const char **error) {
   struct parse parse = {.request = job->request, .architecture = architecture, .defines = job->defines};
   for (size_t i = 0; earlier && i < earlier->sources.count; i++) {
     const struct source *source = earlier->sources.items[i];
-    PUSH(parse.files, (struct replacement){source->path, job->renames ? identity_rename(source->parsed) : source->parsed});
+    PUSH(parse.files,
+         (struct replacement){source->path, job->renames ? identity_rename(source->parsed) : source->parsed});
   }
   struct program *program = front_parse(&parse, error);
   for (size_t i = 0; program && earlier && i < program->sources.count; i++) {
@@ -103,7 +105,8 @@ static struct plan make_plan(const struct job *job, const struct program *progra
 // No edit is needed where everything is mapped.
 static struct plan give_up(struct plan plan, struct span macro, const char *problem) {
   plan.remarks.count = 0;
-  plan_map_everything(&plan, macro, format("this macro cannot be written out: %s", problem), "make it a function");
+  plan_map_everything(&plan, macro, format("this macro cannot be written out: %s", problem),
+                      "make it a function");
   EACH(source, plan.program->sources) {
     (*source)->edits.count = (*source)->splices.count = 0;
     (*source)->parsed = (*source)->original;
@@ -120,7 +123,8 @@ static struct plan plan_through_macros(const struct job *job, const struct progr
   if (problem) return give_up(first, macro, problem);
   const struct plan second = make_plan(job, expanded);
   const struct span left = macros_first_wanted(expanded);
-  return left.source ? give_up(first, macro, format("the use at %s does not go away", span_site(left))) : second;
+  return left.source ? give_up(first, macro, format("the use at %s does not go away", span_site(left)))
+                     : second;
 }
 
 static int compare_remarks(const void *left, const void *right) {
@@ -132,10 +136,12 @@ static int compare_remarks(const void *left, const void *right) {
 
 static strings remarks_of(struct plan *plan) {
   strings lines = {0};
-  if (plan->remarks.count) qsort(plan->remarks.items, plan->remarks.count, sizeof *plan->remarks.items, compare_remarks);
+  if (plan->remarks.count)
+    qsort(plan->remarks.items, plan->remarks.count, sizeof *plan->remarks.items, compare_remarks);
   EACH(remark, plan->remarks) {
     const struct span span = remark->span;
-    const char *line = format("%s:%u: remark: %s", span_site(span), source_column(span.source, span.begin), remark->text);
+    const char *line =
+        format("%s:%u: remark: %s", span_site(span), source_column(span.source, span.begin), remark->text);
     if (!lines.count || !equal(line, LAST(lines))) PUSH(lines, line);
   }
   return lines;
@@ -167,7 +173,8 @@ struct translation translate(const struct request *request) {
   EACH(each, plan.program->sources) {
     const struct source *source = *each;
     if (source->edits.count || source->splices.count || !translation.files.count)
-      PUSH(translation.files, (struct replacement){source->path, edits_apply(source, &translation.alters_device_code)});
+      PUSH(translation.files,
+           (struct replacement){source->path, edits_apply(source, &translation.alters_device_code)});
     else
       PUSH(translation.untouched, source->path);
   }

@@ -19,7 +19,8 @@ struct node *strip_casts(const struct node *node) {
 }
 
 struct node *context_of(const struct node *node, const struct node **through) {
-  while (node->parent && (is_transparent(node->parent) || node->parent->kind == NODE_CAST)) node = node->parent;
+  while (node->parent && (is_transparent(node->parent) || node->parent->kind == NODE_CAST))
+    node = node->parent;
   if (through) *through = node;
   return node->parent;
 }
@@ -51,11 +52,14 @@ bool names_memory(const struct node *node) {
 
 bool is_access(const struct node *node) {
   const enum type_kind kind = node->type->kind;
-  const bool has_value = kind != TYPE_ARRAY && kind != TYPE_FUNCTION && kind != TYPE_VOID && node->type->size > 0;
+  const bool has_value =
+      kind != TYPE_ARRAY && kind != TYPE_FUNCTION && kind != TYPE_VOID && node->type->size > 0;
   return names_memory(node) && has_value && node->use >= USE_READ;
 }
 
-bool is_store(const struct node *node) { return is_access(node) && (node->use == USE_WRITE || node->use == USE_UPDATE); }
+bool is_store(const struct node *node) {
+  return is_access(node) && (node->use == USE_WRITE || node->use == USE_UPDATE);
+}
 
 struct node *enclosing_object(const struct node *node) {
   switch (node->kind) {

@@ -49,7 +49,7 @@ struct record {
   enum family family;
   bool is_complete, is_union, is_closure, is_plain_data, has_methods;
   bool has_unseen_code; // a destructor or member initialiser, which runs with no call in the tree
-  types parts; // bases and fields
+  types parts;          // bases and fields
   types template_arguments;
 };
 
@@ -206,7 +206,8 @@ struct node *strip_casts(const struct node *node);
 struct node *context_of(const struct node *node, const struct node **through);
 
 // The next node of `root`'s tree in source order, or NULL; the second leaves out `node`'s own kids.
-#define EACH_NODE(each, root) for (struct node *each = (struct node *)(root); each; each = node_next(each, root))
+#define EACH_NODE(each, root)                                                                                \
+  for (struct node *each = (struct node *)(root); each; each = node_next(each, root))
 struct node *node_next(const struct node *node, const struct node *root);
 struct node *node_after(const struct node *node, const struct node *root);
 void node_add(struct node *parent, struct node *added);

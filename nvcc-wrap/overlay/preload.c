@@ -20,7 +20,8 @@ static const char *folder;
 __attribute__((constructor)) static void start(int count, char **words) {
   folder = getenv(OVERLAY_VARIABLE);
   for (int i = 1; i < count; i++)
-    if (strncmp(words[i], "-D__CUDA_ARCH__=", strlen("-D__CUDA_ARCH__=")) == 0 || strncmp(words[i], "__CUDA_ARCH__=", strlen("__CUDA_ARCH__=")) == 0)
+    if (strncmp(words[i], "-D__CUDA_ARCH__=", strlen("-D__CUDA_ARCH__=")) == 0 ||
+        strncmp(words[i], "__CUDA_ARCH__=", strlen("__CUDA_ARCH__=")) == 0)
       folder = NULL;
 }
 

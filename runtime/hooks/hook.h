@@ -11,7 +11,7 @@
 
 #define HOOK_NAME(name) adsmHook_##name
 #define HOOK(name, result, parameters)                                                                       \
-  ADSM_API __typeof__(name) HOOK_NAME(name);                                                                 \
+  __typeof__(name) HOOK_NAME(name);                                                                          \
   result HOOK_NAME(name) parameters
 
 #ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM

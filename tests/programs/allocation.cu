@@ -77,14 +77,12 @@ static void as_managed_memory() {
   EXPECT(cudaGetLastError(), cudaErrorInvalidDevice);
 }
 
-// Constructed before CUDA starts, and so destroyed after CUDA's own exit handler.
-static struct last_reader {
-  int *array;
-  ~last_reader() {
-    EXPECT(array[N - 1], N + 5);
-    puts("ok");
-  }
-} last;
+static int *read_at_exit;
+
+static void at_exit() {
+  EXPECT(read_at_exit[N - 1], N + 5);
+  puts("ok");
+}
 
 int main() {
   bad_requests();
@@ -93,5 +91,6 @@ int main() {
   counted(N, 0)[0] = 1;
   EXPECT(cudaDeviceReset(), cudaSuccess);
   as_managed_memory();
-  last.array = counted(N, 6);
+  read_at_exit = counted(N, 6);
+  atexit(at_exit);
 }

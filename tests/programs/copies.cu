@@ -85,7 +85,8 @@ static void memsets(cudaStream_t stream) {
   EXPECT(p[0] + p[BLOCK_INTS] + p[N - 1], 1 + N);
   ok(cudaMemset2D(p = dirty(1), PITCH, 0, sizeof(int), ROWS));
   EXPECT(p[N / 2] + p[N / 2 + 1], N / 2 + 2);
-  ok(cudaMemset3D(make_cudaPitchedPtr(p = dirty(1), PITCH, PITCH, ROWS / 2), 0, make_cudaExtent(PITCH, 1, 2)));
+  ok(cudaMemset3D(make_cudaPitchedPtr(p = dirty(1), PITCH, PITCH, ROWS / 2), 0,
+                  make_cudaExtent(PITCH, 1, 2)));
   EXPECT(p[N / 2] + p[BLOCK_INTS], BLOCK_INTS + 1);
 }
 

@@ -169,8 +169,10 @@ static void jumps(int argc) {
   p = counted(N, 0), sum = 0;
   if (argc)
     for (i = 0; i < 3; i++)
-      if (i) sum += p[i];
-      else continue;
+      if (i)
+        sum += p[i];
+      else
+        continue;
   else
     sum = -1;
   EXPECT(sum, 3);

@@ -3,20 +3,23 @@
 #include "analyse.h"
 
 static bool may_be_written(const struct type *type) {
-  return (type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE) && type->target->kind != TYPE_FUNCTION &&
-         is_data_pointer(type) && !type->target->is_const;
+  return (type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE) &&
+         type->target->kind != TYPE_FUNCTION && is_data_pointer(type) && !type->target->is_const;
 }
 
 static unsigned effects_of_argument(const struct node *call, const struct node *argument) {
   const struct type *declared = argument == call->object ? NULL : parameter_type(call, argument->place);
   const struct type *type = declared ? declared : argument->type;
-  const struct type *object = type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE ? type->target : type;
+  const struct type *object =
+      type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE ? type->target : type;
   // Through a function or a class, the library may call the user's code.
   if (object->kind == TYPE_FUNCTION || (object->record && object->record->has_methods))
     return is_accessor(call) ? EFFECT_ACCESSES | EFFECT_LEAVES : EFFECT_ALL & ~(unsigned)EFFECT_WAITS;
-  const bool is_private = type->kind == TYPE_POINTER ? value_is_private(argument) || !is_data_pointer(type)
-                                                     : argument->use != USE_ADDRESS || place_is_private(argument);
-  const bool only_read = argument != call->object && model_argument(model_of(call->function), argument->place)[0] == 'r';
+  const bool is_private = type->kind == TYPE_POINTER
+                              ? value_is_private(argument) || !is_data_pointer(type)
+                              : argument->use != USE_ADDRESS || place_is_private(argument);
+  const bool only_read =
+      argument != call->object && model_argument(model_of(call->function), argument->place)[0] == 'r';
   const bool stores = argument == call->object || (may_be_written(type) && !only_read);
   return (is_private ? 0 : EFFECT_ACCESSES) | (stores ? EFFECT_STORES : 0);
 }
@@ -39,7 +42,8 @@ unsigned hidden_effects(const struct node *node) {
   case NODE_CALL: return effects_of_call(node);
   case NODE_THROW: return EFFECT_LEAVES;
   case NODE_NEW: return node->is_placed ? EFFECT_ALL : EFFECT_LEAVES;
-  case NODE_RANGE_FOR: return EFFECT_ACCESSES | (kid(node, node->kids.count - 2)->type->kind == TYPE_ARRAY ? 0 : EFFECT_STORES);
+  case NODE_RANGE_FOR:
+    return EFFECT_ACCESSES | (kid(node, node->kids.count - 2)->type->kind == TYPE_ARRAY ? 0 : EFFECT_STORES);
   case NODE_LIST: return node->type->record && node->type->record->has_unseen_code ? EFFECT_ALL : 0;
   case NODE_OPERANDS: // delete
     return node->type->kind == TYPE_VOID && node->kids.count && !is_statement(kid(node, 0)) ? EFFECT_ALL : 0;

@@ -50,7 +50,8 @@ static void add(places *set, places more) {
 }
 
 static void touch(const struct node *node, places where, bool writes, const char *why) {
-  if (where & ANY_OBJECT && !walk.summary.why_open) walk.summary.why_open = format("%s %s", span_site(node->span), why);
+  if (where & ANY_OBJECT && !walk.summary.why_open)
+    walk.summary.why_open = format("%s %s", span_site(node->span), why);
   *(writes ? &walk.summary.writes : &walk.summary.reads) |= where & (PARAMETERS | ANY_OBJECT);
 }
 
@@ -65,7 +66,9 @@ static void *entry(struct map *map, const void *owner, const void *key, size_t s
   return *slot ? *slot : (*slot = allocate(size));
 }
 
-static struct cell *cell_for(const struct frame *frame, const void *key) { return entry(&walk.cells, frame, key, sizeof(struct cell)); }
+static struct cell *cell_for(const struct frame *frame, const void *key) {
+  return entry(&walk.cells, frame, key, sizeof(struct cell));
+}
 
 static places contents_at(places where) {
   places contents = where & ~CELLS ? ANY_OBJECT : 0;
@@ -81,7 +84,8 @@ static void store_at(places where, places stored) {
 }
 
 static places address_of_cell(struct cell *cell) {
-  if (!cell->address) add(&cell->address, BIT(walk.next_bit < LAST_CELL_BIT ? walk.next_bit++ : LAST_CELL_BIT));
+  if (!cell->address)
+    add(&cell->address, BIT(walk.next_bit < LAST_CELL_BIT ? walk.next_bit++ : LAST_CELL_BIT));
   store_at(cell->address, cell->contents);
   return cell->address;
 }
@@ -160,7 +164,8 @@ static places place(const struct node *node) {
   case NODE_CONVERSION:
   case NODE_CAST:
     if (node->type->kind == TYPE_RECORD || node->type->kind == TYPE_ARRAY) return place(last_kid(node));
-    return place_of_temporary(node, value(node)) | (names_memory(strip_casts(node)) ? place(strip_casts(node)) : 0);
+    return place_of_temporary(node, value(node)) |
+           (names_memory(strip_casts(node)) ? place(strip_casts(node)) : 0);
   case NODE_CONDITIONAL: return value(kid(node, 0)), union_of_kids(node, 1, place);
   case NODE_COMMA:
   case NODE_CHOICE: return evaluate_kids(node, 0), union_of_kids(node, 0, place);
@@ -174,7 +179,8 @@ static places place(const struct node *node) {
 static bool sweeps(const struct node *access) {
   const struct node *loop = access;
   while (loop && !is_loop(loop)) loop = loop->parent;
-  if (!loop || loop->kind != NODE_FOR || walk.loops > 1 || !node_is_within(access, last_kid(loop))) return false;
+  if (!loop || loop->kind != NODE_FOR || walk.loops > 1 || !node_is_within(access, last_kid(loop)))
+    return false;
   EACH_NODE(stepped, kid(loop, 2))
     EACH_NODE(node, access)
       if (is_store(stepped) && node->variable && node->variable == stepped->variable) return true;
@@ -227,33 +233,43 @@ static places convert(const struct node *node) {
   return operand_value;
 }
 
-static places operand_of(const struct node *operand) { return operand->use == USE_ADDRESS ? place(operand) : value(operand); }
+static places operand_of(const struct node *operand) {
+  return operand->use == USE_ADDRESS ? place(operand) : value(operand);
+}
 
 static void note_library_polling(const struct node *node, places where) {
   const char *name = node->function->name;
   const bool is_atomic_class = node->function->family == FAMILY_CCCL;
-  const bool sees_host = ends_with(name, "_system") || is_among(name, "__ldcv __nv_atomic_*") ||
-                         (is_atomic_class && is_among(name, "load exchange compare_exchange* fetch_* operator* test*"));
+  const bool sees_host =
+      ends_with(name, "_system") || is_among(name, "__ldcv __nv_atomic_*") ||
+      (is_atomic_class && is_among(name, "load exchange compare_exchange* fetch_* operator* test*"));
   if (!(where & (PARAMETERS | GLOBAL | ANY_OBJECT))) return;
   walk.polls |= (sees_host && walk.loops) || (is_atomic_class && equal(name, "wait"));
-  walk.publishes |= (sees_host && !is_among(name, "__ldcv load")) || (is_atomic_class && equal(name, "store"));
+  walk.publishes |=
+      (sees_host && !is_among(name, "__ldcv load")) || (is_atomic_class && equal(name, "store"));
 }
 
 static places lend_to_library(const struct node *node, const struct node *operand) {
   const struct type *declared = operand == node->object ? NULL : parameter_type(node, operand->place);
   const struct type *type = declared ? declared : operand->type;
   const bool is_indirect = operand->use == USE_ADDRESS || type->kind == TYPE_POINTER;
-  const struct type *object = type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE ? type->target : type;
-  const bool may_call_back = object->record && object->record->family == FAMILY_USER && object->record->has_methods;
+  const struct type *object =
+      type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE ? type->target : type;
+  const bool may_call_back =
+      object->record && object->record->family == FAMILY_USER && object->record->has_methods;
   if (may_call_back && !node->function->is_generated) open_up(node, "hands its own class to a library");
 
-  const bool only_read = operand == node->object ? node->function->is_const : object->is_const || equal(node->function->name, "printf");
+  const bool only_read = operand == node->object ? node->function->is_const
+                                                 : object->is_const || equal(node->function->name, "printf");
   const places given = operand_of(operand);
   const places beyond = !holds_pointers(object) ? 0 : is_indirect ? contents_at(given) : given;
   if (is_indirect) touch(node, given, !only_read, "passes on a pointer that it loads or computes");
   // A copy, or a move, takes the pointers along and follows none.
-  const bool only_copies = node->function->is_generated || is_among(node->function->name, "move forward swap min max");
-  if (!only_copies) touch(node, beyond | (object->record && reach_of(object) == REACH_DEEP ? ANY_OBJECT : 0), true, "passes stored pointers to a library");
+  const bool only_copies =
+      node->function->is_generated || is_among(node->function->name, "move forward swap min max");
+  if (!only_copies)
+    touch(node, beyond | (object->record && reach_of(object) == REACH_DEEP ? ANY_OBJECT : 0), true,
+          "passes stored pointers to a library");
   note_library_polling(node, given | beyond);
   return (is_indirect ? given : 0) | beyond;
 }
@@ -267,7 +283,8 @@ static places call_library(const struct node *node) {
   EACH(operand, node->kids) all |= lend_to_library(node, *operand);
   // It may store any of these through any other, or bytes that turn out to be a pointer.
   EACH(operand, node->kids) {
-    const bool is_untyped = (*operand)->type->kind == TYPE_POINTER && (*operand)->type->target->kind == TYPE_VOID;
+    const bool is_untyped =
+        (*operand)->type->kind == TYPE_POINTER && (*operand)->type->target->kind == TYPE_VOID;
     if ((*operand)->use == USE_ADDRESS || (*operand)->type->kind == TYPE_POINTER)
       store_at(operand_of(*operand), (all & ~CELLS) | (is_untyped ? ANY_OBJECT : 0));
   }
@@ -308,7 +325,8 @@ static places call(const struct node *node) {
   const struct function *callee = node->function;
   if (node->configuration) value(node->configuration);
   if (callee && !node->is_dynamic && callee->body) return call_own(node);
-  if (callee && !node->is_dynamic && (callee->family != FAMILY_USER || callee->is_generated)) return call_library(node);
+  if (callee && !node->is_dynamic && (callee->family != FAMILY_USER || callee->is_generated))
+    return call_library(node);
   evaluate_kids(node, 0);
   return open_up(node, "calls a function whose body cannot be seen");
 }
@@ -331,7 +349,8 @@ static void range_for(const struct node *node) {
 
 static void run_asm(const struct node *node) {
   EACH(operand, node->kids)
-    if ((*operand)->type->kind == TYPE_POINTER && names_memory(*operand)) store_at(place(*operand), ANY_OBJECT);
+    if ((*operand)->type->kind == TYPE_POINTER && names_memory(*operand))
+      store_at(place(*operand), ANY_OBJECT);
   if (!strchr(node->name, '[') && !strstr(node->name, "call")) return;
   open_up(node, "has asm that touches memory");
   const bool sees_host = strstr(node->name, ".volatile") || strstr(node->name, ".sys");
@@ -355,21 +374,24 @@ static void run_statement(const struct node *node) {
 
 // An element may be a value to copy or a place to refer to.
 static places element_of(const struct node *node) {
-  const bool may_bind = node->type->kind != TYPE_ARRAY && names_memory(node->type->record ? strip(node) : node);
+  const bool may_bind =
+      node->type->kind != TYPE_ARRAY && names_memory(node->type->record ? strip(node) : node);
   const bool may_bind_const = node->kind == NODE_CONVERSION && node->type->is_const;
   return value(node) | (may_bind || may_bind_const ? place(node) : 0);
 }
 
 static places list(const struct node *node) {
   const places elements = union_of_kids(node, 0, element_of);
-  const bool initializes_member = walk.frame->function->is_constructor && node->parent == walk.frame->function->body;
+  const bool initializes_member =
+      walk.frame->function->is_constructor && node->parent == walk.frame->function->body;
   if (initializes_member) store_at(walk.frame->self, elements);
   return elements;
 }
 
 static places value(const struct node *node) {
   if (++walk.steps > MAX_STEPS) return open_up(node, "is too large to follow");
-  if (node->type->record && node->type->record->has_unseen_code) open_up(node, "uses a class with a destructor or member initialiser");
+  if (node->type->record && node->type->record->has_unseen_code)
+    open_up(node, "uses a class with a destructor or member initialiser");
   if (node->is_constant) return 0;
   if (names_memory(node)) return load(node);
   if (is_statement(node)) return run_statement(node), 0;
@@ -380,7 +402,9 @@ static places value(const struct node *node) {
   case NODE_ADDRESS: return place(kid(node, 0));
   case NODE_CONVERSION:
   case NODE_CAST: return convert(node);
-  case NODE_THIS: return walk.frame->function->class_of && walk.frame->function->class_of->is_closure ? ANY_OBJECT : walk.frame->self;
+  case NODE_THIS:
+    return walk.frame->function->class_of && walk.frame->function->class_of->is_closure ? ANY_OBJECT
+                                                                                        : walk.frame->self;
   case NODE_STRING: return ON_CHIP;
   case NODE_LIST:
   case NODE_LAMBDA: return list(node);

@@ -12,7 +12,8 @@ static bool all_kids(const struct node *node, size_t first, bool (*test)(const s
 }
 
 static bool leads_only_to_private(const struct node *operand) {
-  if (operand->type->kind == TYPE_POINTER) return value_is_private(operand) && reach_of(operand->type->target) == REACH_NONE;
+  if (operand->type->kind == TYPE_POINTER)
+    return value_is_private(operand) && reach_of(operand->type->target) == REACH_NONE;
   return place_is_private(operand) && reach_of(operand->type) == REACH_NONE;
 }
 
@@ -39,7 +40,8 @@ bool place_is_private(const struct node *node) {
     return node->is_arrow ? value_is_private(kid(node, 0)) : place_is_private(kid(node, 0));
   case NODE_SUBSCRIPT:
   case NODE_DEREFERENCE:
-    return kid(node, 0)->type->kind == TYPE_POINTER ? value_is_private(kid(node, 0)) : place_is_private(kid(node, 0));
+    return kid(node, 0)->type->kind == TYPE_POINTER ? value_is_private(kid(node, 0))
+                                                    : place_is_private(kid(node, 0));
   case NODE_CALL: return !names_memory(node) || result_is_private(node);
   case NODE_PARENTHESES:
   case NODE_REINTERPRET: return place_is_private(last_kid(node));
@@ -85,7 +87,8 @@ bool value_is_private(const struct node *node) {
   case NODE_CAST:
   case NODE_COMMA: return value_is_private(last_kid(node));
   case NODE_BINARY:
-    return node->type->kind == TYPE_POINTER && value_is_private(kid(node, kid(node, 0)->type->kind != TYPE_POINTER));
+    return node->type->kind == TYPE_POINTER &&
+           value_is_private(kid(node, kid(node, 0)->type->kind != TYPE_POINTER));
   case NODE_ASSIGN: return value_is_private(kid(node, equal(node->name, "=")));
   case NODE_STEP: return value_is_private(kid(node, 0));
   case NODE_CONDITIONAL: return all_kids(node, 1, value_is_private);
@@ -115,15 +118,18 @@ static const struct node *borrower_of(const struct node *place) {
 static void note_mention(const struct node *mention) {
   struct variable *variable = mention->variable;
   const struct node *context = context_of(mention, NULL);
-  const bool stores_in_argv = variable->storage == STORAGE_PARAMETER && context && is_store(context) && context->type->kind == TYPE_POINTER;
+  const bool stores_in_argv = variable->storage == STORAGE_PARAMETER && context && is_store(context) &&
+                              context->type->kind == TYPE_POINTER;
   if ((!variable->is_declared && !variable->owner) || stores_in_argv) variable->may_be_shared = true;
   const struct node *place = mention;
-  while (place->parent && (place->use == USE_PART || place->parent->kind == NODE_PARENTHESES) && !is_statement(place->parent))
+  while (place->parent && (place->use == USE_PART || place->parent->kind == NODE_PARENTHESES) &&
+         !is_statement(place->parent))
     place = place->parent;
   // In C++ the result of an assignment can be bound too.
   if (is_store(place) && place->parent->use == USE_ADDRESS) place = place->parent;
   const bool is_asm_operand = place->parent && place->parent->kind == NODE_ASM;
-  if (variable->is_alias || (place->use != USE_ADDRESS && place->use != USE_READ_OR_BIND && !is_asm_operand)) return;
+  if (variable->is_alias || (place->use != USE_ADDRESS && place->use != USE_READ_OR_BIND && !is_asm_operand))
+    return;
   const struct node *borrower = borrower_of(place);
   variable->is_exposed |= !borrower && !variable->type->is_const;
   if (!variable->type->is_const && !(borrower && model_has(borrower->function, TRAIT_GIVES_PRIVATE)))
@@ -133,7 +139,8 @@ static void note_mention(const struct node *mention) {
 static bool range_is_private(const struct node *loop) {
   const struct node *range = kid(loop, loop->kids.count - 2);
   if (owns_private_memory(range->type)) return true;
-  const bool holds_elements = range->type->kind == TYPE_ARRAY || (range->type->record && equal(range->type->record->name, "array"));
+  const bool holds_elements =
+      range->type->kind == TYPE_ARRAY || (range->type->record && equal(range->type->record->name, "array"));
   return holds_elements && place_is_private(range);
 }
 
@@ -149,8 +156,10 @@ static bool starts_private(const struct node *declaration) {
 
 // Returns the variable that the node may give a shared value to, if any.
 static struct variable *tainted_by(const struct node *node) {
-  if (node->kind == NODE_DECLARATION) return node->variable->may_be_shared || starts_private(node) ? NULL : node->variable;
-  if (node->kind != NODE_VARIABLE || node->use != USE_WRITE || node->variable->is_alias || node->variable->may_be_shared)
+  if (node->kind == NODE_DECLARATION)
+    return node->variable->may_be_shared || starts_private(node) ? NULL : node->variable;
+  if (node->kind != NODE_VARIABLE || node->use != USE_WRITE || node->variable->is_alias ||
+      node->variable->may_be_shared)
     return NULL;
   const struct node *assignment = node->parent;
   while (assignment->kind != NODE_ASSIGN) assignment = assignment->parent;
@@ -171,7 +180,8 @@ void analyse_privacy(const struct program *program) {
   language = program->language;
   EACH(function, program->functions) {
     const bool is_main = equal((*function)->symbol, "main");
-    EACH(parameter, (*function)->parameters) (*parameter)->may_be_shared = !is_main || (*parameter)->type->kind != TYPE_POINTER;
+    EACH(parameter, (*function)->parameters)
+      (*parameter)->may_be_shared = !is_main || (*parameter)->type->kind != TYPE_POINTER;
   }
   EACH(function, program->functions)
     EACH_NODE(node, (*function)->body)

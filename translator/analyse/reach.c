@@ -3,10 +3,12 @@
 #include "../models.h"
 #include "analyse.h"
 
-static const char containers[] = "vector basic_string deque list forward_list map multimap set multiset unordered_* "
-                                 "valarray queue stack priority_queue initializer_list";
-static const char streams[] = "basic_ios ios_base basic_istream basic_ostream basic_iostream basic_ifstream "
-                              "basic_ofstream basic_fstream basic_stringstream basic_istringstream basic_ostringstream";
+static const char containers[] =
+    "vector basic_string deque list forward_list map multimap set multiset unordered_* "
+    "valarray queue stack priority_queue initializer_list";
+static const char streams[] =
+    "basic_ios ios_base basic_istream basic_ostream basic_iostream basic_ifstream "
+    "basic_ofstream basic_fstream basic_stringstream basic_istringstream basic_ostringstream";
 // Their pointers lead only to what they allocate themselves, or to what their elements lead to.
 static const char self_contained[] =
     "_List_* _Rb_tree* _Node_* _Deque_* _Fwd_list_* _Bit_* function thread jthread mutex recursive_mutex "
@@ -56,7 +58,8 @@ static enum reach reach_of_parts(const struct record *record) {
 
 static enum reach work_out_reach(const struct type *type) {
   const struct record *record = type->record;
-  if (record->is_closure || is_stream(type) || record->family == FAMILY_C || record->family == FAMILY_CUDA) return REACH_NONE;
+  if (record->is_closure || is_stream(type) || record->family == FAMILY_C || record->family == FAMILY_CUDA)
+    return REACH_NONE;
   if (is_standard(type, containers) || is_standard(type, self_contained)) return reach_of_elements(record);
   if (is_standard(type, smart_pointers)) return farther(REACH_BYTES, reach_of_elements(record));
   return reach_of_parts(record);
@@ -75,12 +78,15 @@ enum reach reach_of(const struct type *type) {
 }
 
 bool is_accessor(const struct node *call) {
-  static const char accessors[] = "begin end cbegin cend rbegin rend data c_str size length empty capacity get front back";
+  static const char accessors[] =
+      "begin end cbegin cend rbegin rend data c_str size length empty capacity get front back";
   if (!call->object || !model_of(call->function) || !call->function->class_of) return false;
   const char *name = call->function->name;
   const bool looks_keys_up = is_among(call->function->class_of->name, "map unordered_map");
-  if (call->function->family != FAMILY_CXX || is_among(call->function->class_of->name, "basic_i* basic_s*buf future shared_future"))
+  if (call->function->family != FAMILY_CXX ||
+      is_among(call->function->class_of->name, "basic_i* basic_s*buf future shared_future"))
     return false;
-  if (equal(name, "operator*") || equal(name, "operator->") || equal(name, "operator bool")) return !call->argument_count;
+  if (equal(name, "operator*") || equal(name, "operator->") || equal(name, "operator bool"))
+    return !call->argument_count;
   return is_among(name, accessors) || (is_among(name, "operator[] at") && !looks_keys_up);
 }

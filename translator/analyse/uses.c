@@ -19,7 +19,8 @@ static enum use through_conversion(const struct node *node) {
 
 static enum use in_call(const struct node *call, const struct node *operand) {
   if (operand == call->object) return call->is_arrow ? USE_READ : USE_ADDRESS;
-  return operand->place < call->argument_count && binds_reference(call, operand->place) ? USE_ADDRESS : USE_READ;
+  return operand->place < call->argument_count && binds_reference(call, operand->place) ? USE_ADDRESS
+                                                                                        : USE_READ;
 }
 
 static enum use use_of(const struct node *operand) {

@@ -18,7 +18,8 @@ static bool declares_function(CXCursor cursor) {
 
 static cursors arguments_of(CXCursor call) {
   cursors arguments = {0};
-  for (int i = 0; i < clang_Cursor_getNumArguments(call); i++) PUSH(arguments, clang_Cursor_getArgument(call, (unsigned)i));
+  for (int i = 0; i < clang_Cursor_getNumArguments(call); i++)
+    PUSH(arguments, clang_Cursor_getArgument(call, (unsigned)i));
   return arguments;
 }
 
@@ -83,7 +84,8 @@ static struct node *as_plain_copy(CXCursor cursor, const struct parts *parts) {
   if (!function || !function->is_generated || !function->class_of || !function->class_of->is_plain_data ||
       parts->arguments.count != 1)
     return NULL;
-  const bool assigns = equal(function->name, "operator=") && parts->object && parts->object->type->kind == TYPE_RECORD;
+  const bool assigns =
+      equal(function->name, "operator=") && parts->object && parts->object->type->kind == TYPE_RECORD;
   if (!assigns && !function->is_constructor) return NULL;
   struct node *copy = node_with(NODE_COPY, assigns ? parts->arguments.items[0] : cursor, parts->arguments);
   if (!assigns) return copy;
@@ -132,6 +134,7 @@ struct node *lower_call(CXCursor cursor) {
   if ((node->object = parts.object)) node_add(node, parts.object);
   if ((node->through = parts.through)) node_add(node, parts.through);
   if ((node->configuration = parts.configuration)) node_add(node, parts.configuration);
-  if (node->type->kind == TYPE_ARRAY && !constructs && !names_memory(node)) node->type = type_decayed(node->type);
+  if (node->type->kind == TYPE_ARRAY && !constructs && !names_memory(node))
+    node->type = type_decayed(node->type);
   return node;
 }

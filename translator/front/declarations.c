@@ -8,7 +8,8 @@ static enum storage storage_of(CXCursor declaration) {
   if (clang_Cursor_hasVarDeclGlobalStorage(declaration) != 1) return STORAGE_LOCAL;
   const bool is_visible = clang_getCursorLinkage(declaration) == CXLinkage_External;
   const enum CXCursorKind scope = clang_getCursorSemanticParent(declaration).kind;
-  const bool is_inline_static = scope != CXCursor_TranslationUnit && clang_Cursor_isFunctionInlined(clang_getCursorSemanticParent(declaration));
+  const bool is_inline_static = scope != CXCursor_TranslationUnit &&
+                                clang_Cursor_isFunctionInlined(clang_getCursorSemanticParent(declaration));
   return is_visible || is_inline_static ? STORAGE_EXTERNAL : STORAGE_STATIC;
 }
 
@@ -21,13 +22,15 @@ struct variable *variable_of(CXCursor declaration) {
   variable->type = type_of(clang_getCursorType(declaration));
   if (variable->storage == STORAGE_PARAMETER) variable->type = type_decayed(variable->type);
   variable->is_alias = variable->type->kind == TYPE_REFERENCE || declaration.kind == CXCursor_UnexposedDecl;
-  variable->is_block_shared = clang_Cursor_hasAttrs(declaration) && cursor_has(declaration, CXCursor_CUDASharedAttr);
+  variable->is_block_shared =
+      clang_Cursor_hasAttrs(declaration) && cursor_has(declaration, CXCursor_CUDASharedAttr);
   return variable;
 }
 
 static bool is_function(CXCursor cursor) {
-  return cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_CXXMethod || cursor.kind == CXCursor_Constructor ||
-         cursor.kind == CXCursor_Destructor || cursor.kind == CXCursor_ConversionFunction;
+  return cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_CXXMethod ||
+         cursor.kind == CXCursor_Constructor || cursor.kind == CXCursor_Destructor ||
+         cursor.kind == CXCursor_ConversionFunction;
 }
 
 // A lambda or local class in device code is device code, though clang offers it to both sides.
@@ -46,7 +49,8 @@ static void set_side(struct function *function, CXCursor declaration) {
   function->is_kernel = cursor_has(declaration, CXCursor_CUDAGlobalAttr);
   function->on_device = function->is_kernel || cursor_has(declaration, CXCursor_CUDADeviceAttr);
   function->on_host = !function->on_device || cursor_has(declaration, CXCursor_CUDAHostAttr);
-  if (function->on_host && function->family == FAMILY_USER) function->on_host = !lies_in_device_code(declaration);
+  if (function->on_host && function->family == FAMILY_USER)
+    function->on_host = !lies_in_device_code(declaration);
 }
 
 static void set_symbols(struct function *function, CXCursor declaration) {
@@ -54,14 +58,17 @@ static void set_symbols(struct function *function, CXCursor declaration) {
   function->symbol = is_linked ? take_string(clang_Cursor_getMangling(declaration)) : function->name;
   function->has_c_linkage = equal(function->symbol, function->name);
   if (function->is_kernel) function->identity = take_string(clang_getCursorUSR(declaration));
-  if (!is_linked || (declaration.kind != CXCursor_Constructor && declaration.kind != CXCursor_Destructor)) return;
+  if (!is_linked || (declaration.kind != CXCursor_Constructor && declaration.kind != CXCursor_Destructor))
+    return;
   CXStringSet *variants = clang_Cursor_getCXXManglings(declaration);
   for (unsigned i = 0; variants && i < variants->Count; i++)
     PUSH(function->other_symbols, format("%s", clang_getCString(variants->Strings[i])));
   if (variants) clang_disposeStringSet(variants);
 }
 
-static bool is_builtin(const char *name) { return is_among(name, "__builtin_* __sync_* __atomic_* __c11_atomic_*"); }
+static bool is_builtin(const char *name) {
+  return is_among(name, "__builtin_* __sync_* __atomic_* __c11_atomic_*");
+}
 
 struct function *function_of(CXCursor declaration) {
   void **slot = cursor_slot(&front.functions, declaration);
@@ -79,7 +86,8 @@ struct function *function_of(CXCursor declaration) {
   function->is_virtual = clang_CXXMethod_isVirtual(declaration);
   function->is_const = clang_CXXMethod_isConst(declaration);
   function->is_generated = clang_CXXMethod_isDefaulted(best);
-  function->is_inline = clang_Cursor_isFunctionInlined(best) || !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(best));
+  function->is_inline =
+      clang_Cursor_isFunctionInlined(best) || !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(best));
   function->is_visible = clang_getCursorLinkage(declaration) == CXLinkage_External;
   if (declaration.kind != CXCursor_FunctionDecl && !clang_CXXMethod_isStatic(declaration))
     function->class_of = type_of(clang_getCursorType(clang_getCursorSemanticParent(declaration)))->record;
@@ -140,11 +148,12 @@ static void build_body(struct function *function, CXCursor definition, CXCursor 
 
 // Code outside any function gets a nameless one.
 static void lower_loose(CXCursor declaration, struct node *(*lower_it)(CXCursor cursor), CXCursor cursor) {
-  static const struct type nothing = {.kind = TYPE_VOID}, returns_nothing = {.kind = TYPE_FUNCTION, .target = &nothing};
+  static const struct type nothing = {.kind = TYPE_VOID},
+                           returns_nothing = {.kind = TYPE_FUNCTION, .target = &nothing};
   struct function *outer = front.function, *holder = NEW(struct function);
   *holder = (struct function){.name = "", .symbol = "", .type = &returns_nothing, .on_host = true};
-  holder->on_host = !cursor_has(declaration, CXCursor_CUDADeviceAttr) && !cursor_has(declaration, CXCursor_CUDAConstantAttr) &&
-                    !lies_in_device_code(declaration);
+  holder->on_host = !cursor_has(declaration, CXCursor_CUDADeviceAttr) &&
+                    !cursor_has(declaration, CXCursor_CUDAConstantAttr) && !lies_in_device_code(declaration);
   holder->body = node_new(NODE_LIST, cursor);
   front.function = holder;
   node_add(holder->body, lower_it(cursor));
@@ -173,7 +182,8 @@ static void lower_function(CXCursor declaration) {
 static void lower_field(CXCursor field, struct node *(*lower_it)(CXCursor cursor)) {
   const cursors operands = cursor_operands(field);
   // An expression that ends sooner than the field is part of its type.
-  if (operands.count && span_of(LAST(operands)).end == span_of(field).end) lower_loose(field, lower_it, LAST(operands));
+  if (operands.count && span_of(LAST(operands)).end == span_of(field).end)
+    lower_loose(field, lower_it, LAST(operands));
 }
 
 // libclang shows a template's default member initialisers only as written, with no real types.
@@ -183,7 +193,8 @@ static struct node *lower_pattern(CXCursor initializer) {
   const struct node *written = lower(initializer);
   EACH_NODE(node, written) {
     const bool is_own_member = node->kind == NODE_MEMBER && kid(node, 0)->kind == NODE_THIS;
-    const bool may_touch = node->kind == NODE_CALL ? node->argument_count > 0 : names_memory(node) && !root_variable(node);
+    const bool may_touch =
+        node->kind == NODE_CALL ? node->argument_count > 0 : names_memory(node) && !root_variable(node);
     if (may_touch && !is_own_member) return pattern;
   }
   return node_new(NODE_CONSTANT, initializer);
@@ -192,7 +203,8 @@ static struct node *lower_pattern(CXCursor initializer) {
 static void lower_template(CXCursor pattern) {
   const cursors members = cursor_children(pattern);
   EACH(member, members) {
-    if (member->kind == CXCursor_StructDecl || member->kind == CXCursor_ClassDecl || member->kind == CXCursor_ClassTemplate)
+    if (member->kind == CXCursor_StructDecl || member->kind == CXCursor_ClassDecl ||
+        member->kind == CXCursor_ClassTemplate)
       lower_template(*member);
     if (member->kind == CXCursor_FieldDecl) lower_field(*member, lower_pattern);
   }
@@ -227,7 +239,8 @@ void lower_declaration(CXCursor declaration) {
     if (front.request->language != LANGUAGE_C) lower_field(declaration, lower);
     break;
   case CXCursor_VarDecl:
-    if (family_of(declaration) == FAMILY_USER && !is_in_template(declaration)) lower_loose(declaration, lower_variable, declaration);
+    if (family_of(declaration) == FAMILY_USER && !is_in_template(declaration))
+      lower_loose(declaration, lower_variable, declaration);
     break;
   default:
     if (is_function(declaration) && family_of(declaration) == FAMILY_USER && !is_in_template(declaration))

@@ -86,7 +86,8 @@ struct node *implicit_this(CXCursor member) {
 }
 
 static bool is_packed(CXCursor field) {
-  const CXType type = clang_getCursorType(field), owner = clang_getCursorType(clang_getCursorSemanticParent(field));
+  const CXType type = clang_getCursorType(field),
+               owner = clang_getCursorType(clang_getCursorSemanticParent(field));
   const long long alignment = clang_Type_getAlignOf(type), offset = clang_Cursor_getOffsetOfField(field) / 8;
   return alignment > 0 && offset >= 0 && (offset % alignment || clang_Type_getAlignOf(owner) < alignment);
 }
@@ -102,10 +103,12 @@ static struct node *lower_member(CXCursor cursor) {
   }
   if (member.kind != CXCursor_FieldDecl) return node_with(NODE_OPERANDS, cursor, operands);
 
-  struct node *node = node_new(NODE_MEMBER, cursor), *base = operands.count ? lower(operands.items[0]) : implicit_this(cursor);
+  struct node *node = node_new(NODE_MEMBER, cursor),
+              *base = operands.count ? lower(operands.items[0]) : implicit_this(cursor);
   // The way into an anonymous struct or union has no text of its own, nor has an implicit `this`.
   while (strip(base)->kind == NODE_MEMBER && !*strip(base)->name) base = kid(strip(base), 0);
-  if (strip(base)->kind == NODE_THIS && !starts_with(cursor_spelled_start(cursor), "this") && base->kind != NODE_PARENTHESES)
+  if (strip(base)->kind == NODE_THIS && !starts_with(cursor_spelled_start(cursor), "this") &&
+      base->kind != NODE_PARENTHESES)
     base = implicit_this(cursor);
   node_add(node, base);
   const char *name = cursor_name(member);
@@ -119,7 +122,8 @@ static struct node *lower_member(CXCursor cursor) {
 static struct node *lower_subscript(CXCursor cursor) {
   const cursors operands = cursor_operands(cursor);
   if (operands.count != 2) return unknown(cursor);
-  struct node *node = node_new(NODE_SUBSCRIPT, cursor), *left = lower(operands.items[0]), *right = lower(operands.items[1]);
+  struct node *node = node_new(NODE_SUBSCRIPT, cursor), *left = lower(operands.items[0]),
+              *right = lower(operands.items[1]);
   const bool is_reversed = left->type->kind == TYPE_INTEGER; // 2[p]
   node_add(node, is_reversed ? right : left);
   node_add(node, is_reversed ? left : right);
@@ -198,7 +202,8 @@ static struct node *lower_choice(CXCursor cursor) { return all_but_first(NODE_CH
 static bool casts_to_reference(const struct node *cast) {
   const struct node *operand = last_kid(cast);
   if (front.request->language == LANGUAGE_C || cast->type->kind == TYPE_VOID) return false;
-  while (operand->kind == NODE_PARENTHESES || (operand->kind == NODE_CONVERSION && cast->type->kind == TYPE_RECORD))
+  while (operand->kind == NODE_PARENTHESES ||
+         (operand->kind == NODE_CONVERSION && cast->type->kind == TYPE_RECORD))
     operand = kid(operand, 0);
   return names_memory(operand);
 }
@@ -248,7 +253,8 @@ static struct node *lower_new(CXCursor cursor) {
 
 static struct node *lower_typeid(CXCursor cursor) {
   struct node *node = node_with(NODE_OPERANDS, cursor, cursor_operands(cursor));
-  const bool may_read = node->kids.count && kid(node, 0)->type->record && kid(node, 0)->type->record->has_methods;
+  const bool may_read =
+      node->kids.count && kid(node, 0)->type->record && kid(node, 0)->type->record->has_methods;
   return may_read ? node : lower_constant(cursor);
 }
 
@@ -256,7 +262,8 @@ static struct node *lower_conversion(CXCursor cursor, CXCursor operand) {
   struct node *node = node_new(NODE_CONVERSION, cursor);
   node_add(node, lower(operand));
   const bool is_load = clang_equalTypes(clang_getCursorType(cursor), clang_getCursorType(operand)) &&
-                       kid(node, 0)->kind != NODE_LIST && kid(node, 0)->kind != NODE_STRING && kid(node, 0)->kind != NODE_CONVERSION;
+                       kid(node, 0)->kind != NODE_LIST && kid(node, 0)->kind != NODE_STRING &&
+                       kid(node, 0)->kind != NODE_CONVERSION;
   if (is_load) mend_array_type(kid(node, 0));
   return like_last_kid(fold(node, cursor));
 }
@@ -268,11 +275,13 @@ static bool same_extent(CXCursor a, CXCursor b) {
 // libclang has one kind for all that it does not name. Their shape and first token tell them apart.
 static struct node *lower_unexposed(CXCursor cursor) {
   const cursors operands = cursor_operands(cursor);
-  if (operands.count == 1 && same_extent(cursor, operands.items[0])) return lower_conversion(cursor, operands.items[0]);
+  if (operands.count == 1 && same_extent(cursor, operands.items[0]))
+    return lower_conversion(cursor, operands.items[0]);
   if (!operands.count) {
     const struct span span = span_of(cursor);
     if (span.source && !type_of(clang_getCursorType(cursor))->record) return lower_constant(cursor);
-    return cursor_has(cursor, CXCursor_MemberRef) ? lower_constant(cursor) : node_new(NODE_DEFAULT_ARGUMENT, cursor);
+    return cursor_has(cursor, CXCursor_MemberRef) ? lower_constant(cursor)
+                                                  : node_new(NODE_DEFAULT_ARGUMENT, cursor);
   }
   const char *start = cursor_spelled_start(cursor);
   if (is_among(start, "__atomic_* __c11_atomic_* __scoped_atomic_*"))
@@ -284,10 +293,12 @@ static struct node *lower_unexposed(CXCursor cursor) {
     node_add(node, lower(operands.items[3]));
     return like_last_kid(node);
   }
-  const bool is_designator = type_of(clang_getCursorType(cursor))->kind == TYPE_VOID && !starts_with(start, "__builtin");
+  const bool is_designator =
+      type_of(clang_getCursorType(cursor))->kind == TYPE_VOID && !starts_with(start, "__builtin");
   if (is_designator) return node_with(NODE_LIST, cursor, operands);
   const bool only_reads = operands.count == 1 || starts_with(start, "__builtin_");
-  return only_reads && !starts_with(start, "co_") ? node_with(NODE_OPERANDS, cursor, operands) : unknown(cursor);
+  return only_reads && !starts_with(start, "co_") ? node_with(NODE_OPERANDS, cursor, operands)
+                                                  : unknown(cursor);
 }
 
 static const struct row {
@@ -340,6 +351,7 @@ static const struct row {
 
 struct node *lower_expression(CXCursor cursor) {
   for (const struct row *row = rows; row < rows + COUNT_OF(rows); row++)
-    if (row->from == cursor.kind) return row->lower ? row->lower(cursor) : node_with(row->to, cursor, cursor_children(cursor));
+    if (row->from == cursor.kind)
+      return row->lower ? row->lower(cursor) : node_with(row->to, cursor, cursor_children(cursor));
   return unknown(cursor);
 }

@@ -48,15 +48,17 @@ static bool has_line_end(const char *bytes, unsigned from, unsigned to) {
 
 static void read_tokens(struct source *source, CXFile file) {
   const char *bytes = source->parsed.bytes;
-  const CXSourceRange whole = clang_getRange(clang_getLocationForOffset(front.unit, file, 0),
-                                             clang_getLocationForOffset(front.unit, file, (unsigned)source->parsed.size));
+  const CXSourceRange whole =
+      clang_getRange(clang_getLocationForOffset(front.unit, file, 0),
+                     clang_getLocationForOffset(front.unit, file, (unsigned)source->parsed.size));
   CXToken *tokens = NULL;
   unsigned count = 0, previous_end = 0;
   bool line_is_new = true, in_directive = false;
   clang_tokenize(front.unit, whole, &tokens, &count);
   for (unsigned i = 0; i < count; i++) {
     const CXSourceRange extent = clang_getTokenExtent(front.unit, tokens[i]);
-    const unsigned begin = offset_of(clang_getRangeStart(extent), NULL), end = offset_of(clang_getRangeEnd(extent), NULL);
+    const unsigned begin = offset_of(clang_getRangeStart(extent), NULL),
+                   end = offset_of(clang_getRangeEnd(extent), NULL);
     line_is_new |= has_line_end(bytes, previous_end, begin);
     previous_end = end;
     if (clang_getTokenKind(tokens[i]) == CXToken_Comment) continue;
@@ -152,7 +154,8 @@ static bool is_plain(const char *name, const struct macro *macro, unsigned depth
   if (macro->body.count == 1 && (equal(first, name) || *first == '"')) return true;
   if (macro->body.count == 1 && ispunct((unsigned char)*first) && !strchr("_.'", *first)) return false;
   for (size_t i = 0; i < macro->body.count; i++) {
-    const bool casts_to_pointer = i && equal(macro->body.items[i - 1], "*") && equal(macro->body.items[i], ")");
+    const bool casts_to_pointer =
+        i && equal(macro->body.items[i - 1], "*") && equal(macro->body.items[i], ")");
     if (casts_to_pointer && !equal(name, "NULL")) return false;
     if (!is_constant_token(macro->body.items[i], depth)) return false;
   }
@@ -187,13 +190,15 @@ static void note_use(CXCursor cursor, const char *name) {
   if (first >= source->tokens.count || source->tokens.items[first].in_directive) return;
   const bool plain = is_plain(name, files_find_macro(name), 0);
   const unsigned end = offset_of(clang_getRangeEnd(extent), NULL);
-  PUSH(source->uses, (struct macro_use){begin, plain ? end : with_trailing_arguments(source, end), plain, false});
+  PUSH(source->uses,
+       (struct macro_use){begin, plain ? end : with_trailing_arguments(source, end), plain, false});
 }
 
 // libclang reports these in the order of the text, so a use meets the definition that is in force.
 void files_note_macro(CXCursor cursor) {
   if (cursor.kind == CXCursor_MacroDefinition) note_definition(cursor, cursor_name(cursor));
-  if (cursor.kind == CXCursor_MacroExpansion && family_of(cursor) == FAMILY_USER) note_use(cursor, cursor_name(cursor));
+  if (cursor.kind == CXCursor_MacroExpansion && family_of(cursor) == FAMILY_USER)
+    note_use(cursor, cursor_name(cursor));
 }
 
 static int compare_uses(const void *left, const void *right) {
@@ -206,7 +211,8 @@ void files_settle_macros(void) {
   EACH(each, front.program->sources) {
     struct source *source = *each;
     size_t kept = 0;
-    if (source->uses.count) qsort(source->uses.items, source->uses.count, sizeof *source->uses.items, compare_uses);
+    if (source->uses.count)
+      qsort(source->uses.items, source->uses.count, sizeof *source->uses.items, compare_uses);
     EACH(use, source->uses) {
       struct macro_use *outer = kept ? &source->uses.items[kept - 1] : NULL;
       if (outer && use->begin < outer->end)

@@ -13,16 +13,46 @@ static const struct {
   const char *name;
   enum shape shape;
 } kept_flags[] = {
-    {"-D", WITH_VALUE},         {"-U", WITH_VALUE},        {"-I", WITH_VALUE},         {"-isystem", WITH_VALUE},
-    {"-iquote", WITH_VALUE},    {"-idirafter", WITH_VALUE}, {"-include", WITH_VALUE},  {"-imacros", WITH_VALUE},
-    {"--sysroot", WITH_VALUE},  {"-isysroot", WITH_VALUE}, {"-std=", PREFIX},          {"-O", PREFIX},
-    {"-march=", PREFIX},        {"-mavx", PREFIX},         {"-msse", PREFIX},          {"-mssse3", ALONE},
-    {"-mfma", ALONE},           {"-mf16c", ALONE},         {"-mbmi", PREFIX},          {"-mpopcnt", ALONE},
-    {"-maes", ALONE},           {"-m32", ALONE},           {"-m64", ALONE},            {"-ansi", ALONE},
-    {"-pthread", ALONE},        {"-nostdinc", PREFIX},     {"-trigraphs", ALONE},      {"-fPIC", ALONE},
-    {"-fpic", ALONE},           {"-ffast-math", ALONE},    {"-fexceptions", ALONE},    {"-fno-exceptions", ALONE},
-    {"-fno-rtti", ALONE},       {"-fsigned-char", ALONE},  {"-funsigned-char", ALONE}, {"-fshort-enums", ALONE},
-    {"-fshort-wchar", ALONE},   {"-fpack-struct", PREFIX}, {"-fms-extensions", ALONE}, {"-ffreestanding", ALONE},
+    {"-D", WITH_VALUE},
+    {"-U", WITH_VALUE},
+    {"-I", WITH_VALUE},
+    {"-isystem", WITH_VALUE},
+    {"-iquote", WITH_VALUE},
+    {"-idirafter", WITH_VALUE},
+    {"-include", WITH_VALUE},
+    {"-imacros", WITH_VALUE},
+    {"--sysroot", WITH_VALUE},
+    {"-isysroot", WITH_VALUE},
+    {"-std=", PREFIX},
+    {"-O", PREFIX},
+    {"-march=", PREFIX},
+    {"-mavx", PREFIX},
+    {"-msse", PREFIX},
+    {"-mssse3", ALONE},
+    {"-mfma", ALONE},
+    {"-mf16c", ALONE},
+    {"-mbmi", PREFIX},
+    {"-mpopcnt", ALONE},
+    {"-maes", ALONE},
+    {"-m32", ALONE},
+    {"-m64", ALONE},
+    {"-ansi", ALONE},
+    {"-pthread", ALONE},
+    {"-nostdinc", PREFIX},
+    {"-trigraphs", ALONE},
+    {"-fPIC", ALONE},
+    {"-fpic", ALONE},
+    {"-ffast-math", ALONE},
+    {"-fexceptions", ALONE},
+    {"-fno-exceptions", ALONE},
+    {"-fno-rtti", ALONE},
+    {"-fsigned-char", ALONE},
+    {"-funsigned-char", ALONE},
+    {"-fshort-enums", ALONE},
+    {"-fshort-wchar", ALONE},
+    {"-fpack-struct", PREFIX},
+    {"-fms-extensions", ALONE},
+    {"-ffreestanding", ALONE},
     {"-fgnu89-inline", ALONE},
 };
 
@@ -39,7 +69,8 @@ static bool is_toolkit_folder(const struct request *request, const char *folder)
          is_among(resolved + strlen(request->toolkit), "/include* /targets/*");
 }
 
-static void add_valued_flag(strings *arguments, const struct parse *parse, const char *flag, const char *value) {
+static void add_valued_flag(strings *arguments, const struct parse *parse, const char *flag,
+                            const char *value) {
   if (is_left_to_clang(parse, flag, value)) return;
   PUSH(*arguments, equal(flag, "-I") && is_toolkit_folder(parse->request, value) ? "-isystem" : flag);
   PUSH(*arguments, value);
@@ -74,24 +105,29 @@ static void add_words(strings *arguments, const char *words) {
 static void add_cuda_flags(strings *arguments, const struct parse *parse) {
   const struct request *request = parse->request;
   const char *version = parse->architecture ? parse->architecture : "750";
-  add_words(arguments, "-x cuda -nocudalib -std=gnu++17 -Xclang -target-sdk-version=12.0 -Xclang -fcuda-allow-variadic-functions");
+  add_words(
+      arguments,
+      "-x cuda -nocudalib -std=gnu++17 -Xclang -target-sdk-version=12.0 -Xclang -fcuda-allow-variadic-functions");
   PUSH(*arguments, parse->architecture ? "--cuda-device-only" : "--cuda-host-only");
   PUSH(*arguments, format("--cuda-gpu-arch=sm_%.*s", (int)strlen(version) - 1, version));
   PUSH(*arguments, format("--cuda-path=%s", request->toolkit));
   PUSH(*arguments, "-include");
-  PUSH(*arguments, format("%s/adsm/as_nvcc.h", request->our_includes));
+  PUSH(*arguments, format("%s/adsm/parser/as_nvcc.h", request->our_includes));
+  PUSH(*arguments, format("-idirafter%s/adsm/parser", request->our_includes));
 }
 
 static strings arguments_for(const struct parse *parse) {
   const struct request *request = parse->request;
   strings arguments = {0};
   // What gcc lets pass with a warning must not stop the parse.
-  add_words(&arguments, "-w -Wno-everything -ferror-limit=1 -fbracket-depth=2048 -resource-dir " CLANG_RESOURCES);
+  add_words(&arguments,
+            "-w -Wno-everything -ferror-limit=1 -fbracket-depth=2048 -resource-dir " CLANG_RESOURCES);
   if (request->language == LANGUAGE_CUDA) add_cuda_flags(&arguments, parse);
   if (request->language == LANGUAGE_CXX) add_words(&arguments, "-x c++ -std=gnu++17");
   if (request->language == LANGUAGE_C) add_words(&arguments, "-x c -std=gnu17");
   // gcc's <stdatomic.h> gives atomic types to builtins that clang wants plain ones for.
-  if (request->language == LANGUAGE_C && request->compiler_includes && strstr(request->compiler_includes, "/gcc/"))
+  if (request->language == LANGUAGE_C && request->compiler_includes &&
+      strstr(request->compiler_includes, "/gcc/"))
     add_words(&arguments, "-D_Atomic=volatile -fgnu-keywords");
   add_user_flags(&arguments, parse);
   EACH(define, parse->defines) PUSH(arguments, *define);
@@ -103,7 +139,8 @@ static const char *first_error(void) {
   for (unsigned i = 0; i < clang_getNumDiagnostics(front.unit); i++) {
     CXDiagnostic diagnostic = clang_getDiagnostic(front.unit, i);
     const bool is_error = clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error;
-    const char *text = is_error ? take_string(clang_formatDiagnostic(diagnostic, CXDiagnostic_DisplaySourceLocation)) : NULL;
+    const char *text =
+        is_error ? take_string(clang_formatDiagnostic(diagnostic, CXDiagnostic_DisplaySourceLocation)) : NULL;
     clang_disposeDiagnostic(diagnostic);
     if (text) return text;
   }
@@ -121,9 +158,9 @@ static CXTranslationUnit run_clang(const struct parse *parse) {
   }
   const strings arguments = arguments_for(parse);
   CXTranslationUnit unit = NULL;
-  clang_parseTranslationUnit2(index, parse->request->path, arguments.items, (int)arguments.count, files,
-                              (unsigned)parse->files.count,
-                              CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_VisitImplicitAttributes, &unit);
+  clang_parseTranslationUnit2(
+      index, parse->request->path, arguments.items, (int)arguments.count, files, (unsigned)parse->files.count,
+      CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_VisitImplicitAttributes, &unit);
   return unit;
 }
 

@@ -53,7 +53,8 @@ static struct node *lower_local_declaration(CXCursor cursor) {
     const cursors operands = cursor_operands(cursor);
     return node_with(NODE_LIST, cursor, operands);
   }
-  if (cursor.kind == CXCursor_TypedefDecl && type_of(clang_getTypedefDeclUnderlyingType(cursor))->has_runtime_size)
+  if (cursor.kind == CXCursor_TypedefDecl &&
+      type_of(clang_getTypedefDeclUnderlyingType(cursor))->has_runtime_size)
     return node_with(NODE_OPERANDS, cursor, cursor_operands(cursor));
   lower_declaration(cursor);
   struct node *node = node_new(NODE_BLOCK, cursor);
@@ -96,13 +97,13 @@ static struct node *lower_statement(CXCursor cursor) {
     enum node_kind to;
     const char *name;
   } plain[] = {
-      {CXCursor_CompoundStmt, NODE_BLOCK, ""},  {CXCursor_DeclStmt, NODE_BLOCK, "declarations"},
-      {CXCursor_NullStmt, NODE_BLOCK, ""},      {CXCursor_UnexposedStmt, NODE_BLOCK, "attributed"},
-      {CXCursor_IfStmt, NODE_BRANCH, "if"},     {CXCursor_SwitchStmt, NODE_BRANCH, "switch"},
-      {CXCursor_CXXTryStmt, NODE_BRANCH, "try"}, {CXCursor_CXXCatchStmt, NODE_BRANCH, "catch"},
-      {CXCursor_WhileStmt, NODE_LOOP, "while"}, {CXCursor_DoStmt, NODE_LOOP, "do"},
-      {CXCursor_ReturnStmt, NODE_RETURN, ""},   {CXCursor_BreakStmt, NODE_JUMP, ""},
-      {CXCursor_ContinueStmt, NODE_JUMP, ""},   {CXCursor_GotoStmt, NODE_JUMP, ""},
+      {CXCursor_CompoundStmt, NODE_BLOCK, ""},    {CXCursor_DeclStmt, NODE_BLOCK, "declarations"},
+      {CXCursor_NullStmt, NODE_BLOCK, ""},        {CXCursor_UnexposedStmt, NODE_BLOCK, "attributed"},
+      {CXCursor_IfStmt, NODE_BRANCH, "if"},       {CXCursor_SwitchStmt, NODE_BRANCH, "switch"},
+      {CXCursor_CXXTryStmt, NODE_BRANCH, "try"},  {CXCursor_CXXCatchStmt, NODE_BRANCH, "catch"},
+      {CXCursor_WhileStmt, NODE_LOOP, "while"},   {CXCursor_DoStmt, NODE_LOOP, "do"},
+      {CXCursor_ReturnStmt, NODE_RETURN, ""},     {CXCursor_BreakStmt, NODE_JUMP, ""},
+      {CXCursor_ContinueStmt, NODE_JUMP, ""},     {CXCursor_GotoStmt, NODE_JUMP, ""},
       {CXCursor_IndirectGotoStmt, NODE_JUMP, ""},
   };
   for (size_t i = 0; i < COUNT_OF(plain); i++) {

@@ -40,7 +40,8 @@ static enum CXVisitorResult add_part(CXCursor part, CXClientData data) {
   struct record *record = data;
   const struct type *type = type_of(clang_getCursorType(part));
   PUSH(record->parts, type);
-  if (part.kind == CXCursor_CXXBaseSpecifier && type->record) record->has_methods |= type->record->has_methods;
+  if (part.kind == CXCursor_CXXBaseSpecifier && type->record)
+    record->has_methods |= type->record->has_methods;
   while (type->kind == TYPE_ARRAY) type = type->target;
   if (type->record) record->has_unseen_code |= type->record->has_unseen_code;
   if (record->family == FAMILY_USER) clang_visitChildren(part, note_initializer, record);
@@ -109,7 +110,8 @@ static void describe(struct type *type, CXType canonical) {
   case TYPE_FUNCTION: describe_function(type, canonical); break;
   default: break;
   }
-  type->has_runtime_size = canonical.kind == CXType_VariableArray || (type->target && type->target->has_runtime_size);
+  type->has_runtime_size =
+      canonical.kind == CXType_VariableArray || (type->target && type->target->has_runtime_size);
 }
 
 // Canonical types are unique, so libclang's pointer to one, qualifiers included, serves as its key.
@@ -117,13 +119,15 @@ const struct type *type_of(CXType written) {
   CXType canonical = clang_getCanonicalType(written);
   struct type *type = map_get(&front.types, (const void *)&canonical.data[0], sizeof canonical.data[0]);
   if (type) return type;
-  type = *map_slot(&front.types, (const void *)&canonical.data[0], sizeof canonical.data[0]) = NEW(struct type);
+  type = *map_slot(&front.types, (const void *)&canonical.data[0], sizeof canonical.data[0]) =
+      NEW(struct type);
   type->is_const = clang_isConstQualifiedType(canonical);
   type->is_volatile = clang_isVolatileQualifiedType(canonical) || canonical.kind == CXType_Atomic;
   if (canonical.kind == CXType_Atomic) canonical = clang_getCanonicalType(clang_Type_getValueType(canonical));
   type->kind = kind_of(canonical.kind);
   // libclang crashes when asked for the size of one of clang's placeholder types.
-  const bool is_sized = type->kind != TYPE_OTHER || canonical.kind == CXType_MemberPointer || canonical.kind == CXType_NullPtr;
+  const bool is_sized =
+      type->kind != TYPE_OTHER || canonical.kind == CXType_MemberPointer || canonical.kind == CXType_NullPtr;
   type->size = is_sized ? clang_Type_getSizeOf(canonical) : canonical.kind == CXType_Unexposed ? 1 : -1;
   describe(type, canonical);
   return type;
@@ -131,8 +135,10 @@ const struct type *type_of(CXType written) {
 
 const struct type *type_pointer_to(const struct type *target) {
   struct type *pointer = NEW(struct type);
-  *pointer = (struct type){
-      .kind = TYPE_POINTER, .size = sizeof(void *), .target = target, .has_runtime_size = target->has_runtime_size};
+  *pointer = (struct type){.kind = TYPE_POINTER,
+                           .size = sizeof(void *),
+                           .target = target,
+                           .has_runtime_size = target->has_runtime_size};
   return pointer;
 }
 

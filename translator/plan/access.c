@@ -7,7 +7,8 @@
 
 // The assignment, increment or asm statement that stores to the place.
 static const struct node *store_of(const struct node *place) {
-  while (place->kind != NODE_ASSIGN && place->kind != NODE_STEP && place->kind != NODE_ASM) place = place->parent;
+  while (place->kind != NODE_ASSIGN && place->kind != NODE_STEP && place->kind != NODE_ASM)
+    place = place->parent;
   return place;
 }
 
@@ -37,13 +38,15 @@ static void map_object(struct plan *plan, const struct node *checked, bool throu
 // a capture by reference in the same way.
 static bool plan_capture(struct plan *plan, const struct node *access) {
   const struct node *capture = access;
-  while (capture->parent->kind == NODE_CONVERSION || capture->parent->kind == NODE_COPY) capture = capture->parent;
+  while (capture->parent->kind == NODE_CONVERSION || capture->parent->kind == NODE_COPY)
+    capture = capture->parent;
   const struct node *lambda = capture->parent;
   const bool is_this = access->kind == NODE_DEREFERENCE && strip(kid(access, 0))->kind == NODE_THIS;
   if (lambda->kind != NODE_LAMBDA || (access->kind != NODE_VARIABLE && !is_this)) return false;
   plan->function->is_edited = true;
   if (lambda->span.source)
-    edit_wrap(lambda->span, LAYER_ACCESS, format("((void)ADSM_READ(%s), ", is_this ? "*this" : access->variable->name), ")");
+    edit_wrap(lambda->span, LAYER_ACCESS,
+              format("((void)ADSM_READ(%s), ", is_this ? "*this" : access->variable->name), ")");
   return lambda->span.source != NULL;
 }
 
@@ -56,7 +59,8 @@ void plan_access(struct plan *plan, const struct node *access) {
   if (store && store->kind == NODE_ASM) {
     map_object(plan, checked, through_pointer, "it is an operand of asm; copy it to a variable first");
   } else if (has_fragile_literal(plan, store ? store : access)) {
-    map_object(plan, checked, through_pointer, "a compound literal's address is taken here; give the literal a name");
+    map_object(plan, checked, through_pointer,
+               "a compound literal's address is taken here; give the literal a name");
   } else {
     plan_wrap(plan, checked, LAYER_ACCESS, macros[store != NULL][through_pointer], NULL);
     if (store) plan_end_holds(plan, store);

@@ -100,7 +100,9 @@ static bool add_index(struct form *form, const struct node *index, const char *u
   case NODE_CONVERSION:
   case NODE_CAST: return add_index(form, last_kid(index), unit, scale);
   case NODE_VARIABLE: return add_variable(form, index, unit, scale);
-  case NODE_UNARY: return is_among(index->name, "+ -") && add_index(form, kid(index, 0), unit, negated(scale, equal(index->name, "-")));
+  case NODE_UNARY:
+    return is_among(index->name, "+ -") &&
+           add_index(form, kid(index, 0), unit, negated(scale, equal(index->name, "-")));
   case NODE_BINARY:
     if (is_among(index->name, "* <<")) return add_product(form, index, unit, scale);
     return is_among(index->name, "+ -") && add_index(form, kid(index, 0), unit, scale) &&
@@ -118,7 +120,8 @@ static bool keeps_target(const struct node *conversion) {
 }
 
 static const char *origin_of_target(struct form *form, const struct node *pointer) {
-  while (pointer->kind == NODE_PARENTHESES || (pointer->kind == NODE_CONVERSION && keeps_target(pointer))) pointer = kid(pointer, 0);
+  while (pointer->kind == NODE_PARENTHESES || (pointer->kind == NODE_CONVERSION && keeps_target(pointer)))
+    pointer = kid(pointer, 0);
   if (pointer->kind == NODE_CONVERSION) return NULL;
   if (pointer->kind == NODE_BINARY && pointer->type->kind == TYPE_POINTER) {
     const size_t side = kid(pointer, 0)->type->kind != TYPE_POINTER;
@@ -127,7 +130,7 @@ static const char *origin_of_target(struct form *form, const struct node *pointe
     return origin && add_index(form, kid(pointer, !side), origin, sign) ? origin : NULL;
   }
   if (pointer->kind == NODE_ADDRESS) return origin_of_place(form, kid(pointer, 0));
-  const char *text = pointer->kind == NODE_THIS ? "this"
+  const char *text = pointer->kind == NODE_THIS          ? "this"
                      : pointer->type->kind == TYPE_ARRAY ? origin_of_place(form, pointer)
                                                          : fixed_text(form, pointer);
   const struct node *definition = text ? NULL : definition_of(form, pointer);
@@ -137,13 +140,18 @@ static const char *origin_of_target(struct form *form, const struct node *pointe
 
 static const char *origin_of_member(struct form *form, const struct node *member) {
   const struct node *base = kid(member, 0);
-  if (member->is_alias || (!member->is_arrow && base->kind == NODE_CONVERSION && kid(base, 0)->type->record != base->type->record))
+  if (member->is_alias || (!member->is_arrow && base->kind == NODE_CONVERSION &&
+                           kid(base, 0)->type->record != base->type->record))
     return NULL;
   const char *whole = member->is_arrow ? origin_of_target(form, base) : origin_of_place(form, base);
   if (!whole || (member->has_no_address && member != form->access)) return NULL;
   form->is_widened |= member->has_no_address;
   // The name may be one that a derived class hides.
-  const bool is_qualified = member->span.source && equal(source_token_text(member->span.source, source_token_at(member->span.source, member->span.end) - 2), "::");
+  const bool is_qualified =
+      member->span.source &&
+      equal(
+          source_token_text(member->span.source, source_token_at(member->span.source, member->span.end) - 2),
+          "::");
   return is_qualified ? NULL : member->has_no_address ? whole : format("%s.%s", whole, member->name);
 }
 
@@ -174,7 +182,9 @@ static const char *converted_text(struct form *form, const struct node *node, co
   return !text || is_small || fits ? text : format("(%s)(%s)", to->spelling, text);
 }
 
-static const char *plus_one(const char *text, bool really) { return really ? format("%s + 1.0", as_operand(text)) : text; }
+static const char *plus_one(const char *text, bool really) {
+  return really ? format("%s + 1.0", as_operand(text)) : text;
+}
 
 // "from, to" for the values of a loop's counter.
 static const char *bounds_of(struct form *form, const struct loop *loop) {
@@ -250,13 +260,15 @@ static bool write_arguments(struct form *form, const char *origin, struct range 
     const char *unit = as_macro_argument(term->unit), *scale = scale_text(term->scale);
     const char *bounds = term->counted ? bounds_of(form, term->counted) : "";
     if (!bounds) return false;
-    const long long step = term->counted && term->counted->counting.step > 0 ? term->counted->counting.step : 1;
-    if (term->counted && form->terms.count == 1 && equal(scale, "1") && step == 1 && equal(origin, format("%s[0]", as_operand(form->array))) &&
-        equal(origin, term->unit)) {
+    const long long step =
+        term->counted && term->counted->counting.step > 0 ? term->counted->counting.step : 1;
+    if (term->counted && form->terms.count == 1 && equal(scale, "1") && step == 1 &&
+        equal(origin, format("%s[0]", as_operand(form->array))) && equal(origin, term->unit)) {
       *range = (struct range){.array = as_macro_argument(form->array), .arguments = bounds};
       return true;
     }
-    text_put(&arguments, term->counted ? format(", ADSM_AXIS(%s, %s, %s, %lld)", unit, scale, bounds, step) : format(", ADSM_SHIFT(%s, %s)", unit, scale));
+    text_put(&arguments, term->counted ? format(", ADSM_AXIS(%s, %s, %s, %lld)", unit, scale, bounds, step)
+                                       : format(", ADSM_SHIFT(%s, %s)", unit, scale));
   }
   *range = (struct range){.arguments = arguments.bytes};
   return true;

@@ -5,10 +5,11 @@
 #include "loops.h"
 
 struct range {
-  const char *array;  // if the access is one element, or array[counter] and no more; `arguments` are then its bounds
+  const char
+      *array; // if the access is one element, or array[counter] and no more; `arguments` are then its bounds
   const char *arguments; // of adsmAcquireGrid, after the mode
-  const char *guard;  // a condition under which the arguments may be evaluated, or NULL
-  bool is_complete;   // every byte described is accessed, unless the loop is left early
+  const char *guard;     // a condition under which the arguments may be evaluated, or NULL
+  bool is_complete;      // every byte described is accessed, unless the loop is left early
 };
 
 // Returns why the access has no such description ahead of the loop, or NULL.

@@ -13,7 +13,8 @@ static bool is_cast_pointer(const struct node *operand) {
 
 static bool leads_further(const struct node *operand) {
   const struct type *type = strip_casts(operand)->type;
-  if (operand->use == USE_ADDRESS || (type->kind != TYPE_POINTER && type->kind != TYPE_ARRAY)) return holds_pointers(type);
+  if (operand->use == USE_ADDRESS || (type->kind != TYPE_POINTER && type->kind != TYPE_ARRAY))
+    return holds_pointers(type);
   return type->target->kind == TYPE_VOID || holds_pointers(type->target);
 }
 
@@ -22,17 +23,21 @@ static bool is_harmless(const struct node *operand) {
   if (bare->is_constant || bare->kind == NODE_CONSTANT || is_program_arguments(bare)) return true;
   if (bare->kind == NODE_ADDRESS && bare->type->target->kind == TYPE_POINTER) {
     const struct variable *variable = root_variable(kid(bare, 0)); // MPI_Init(&argc, &argv)
-    return variable && variable->storage == STORAGE_PARAMETER && equal(variable->owner ? variable->owner->symbol : "", "main");
+    return variable && variable->storage == STORAGE_PARAMETER &&
+           equal(variable->owner ? variable->owner->symbol : "", "main");
   }
-  return operand->type->kind == TYPE_POINTER && !is_data_pointer(bare->type) && bare->type->kind == TYPE_POINTER;
+  return operand->type->kind == TYPE_POINTER && !is_data_pointer(bare->type) &&
+         bare->type->kind == TYPE_POINTER;
 }
 
 static void trust(struct plan *plan, const struct node *call, const char *callee) {
   if (!callee) {
-    plan_map_everything(plan, call->span, "stored pointers are handed to code that keeps or follows them", "pass plain arrays");
+    plan_map_everything(plan, call->span, "stored pointers are handed to code that keeps or follows them",
+                        "pass plain arrays");
     return;
   }
-  plan_remark(plan, call->span, "all shared memory is mapped unless %s is translated: it can reach any object from here",
+  plan_remark(plan, call->span,
+              "all shared memory is mapped unless %s is translated: it can reach any object from here",
               equal(callee, "*") ? "the function called" : call->function->name);
   plan_fact(plan, "trusts %s %s", callee, span_site(call->span));
 }
@@ -44,7 +49,9 @@ void plan_escape(struct plan *plan, const struct node *call, const struct node *
     trust(plan, call, callee);
     return;
   }
-  if (is_bound || (operand->type->kind != TYPE_POINTER && !is_cast_pointer(operand)) || value_is_private(operand)) return;
+  if (is_bound || (operand->type->kind != TYPE_POINTER && !is_cast_pointer(operand)) ||
+      value_is_private(operand))
+    return;
   if (operand->kind == NODE_DEFAULT_ARGUMENT || !operand->span.source) {
     trust(plan, call, callee);
   } else if (callee) {
@@ -52,7 +59,8 @@ void plan_escape(struct plan *plan, const struct node *call, const struct node *
                 equal(callee, "*") ? "the function called" : call->function->name);
     plan_wrap(plan, operand, LAYER_ARGUMENT, "ADSM_PASS", quoted(callee));
   } else {
-    plan_remark(plan, operand->span, "the object is mapped: the pointer is kept or used out of sight; pass a private copy");
+    plan_remark(plan, operand->span,
+                "the object is mapped: the pointer is kept or used out of sight; pass a private copy");
     plan_wrap(plan, operand, LAYER_ARGUMENT, "ADSM_MAPPED", NULL);
   }
 }
@@ -63,7 +71,8 @@ static bool forwards_arguments(const struct function *function, bool *only_print
   bool forwards = false;
   *only_prints = true;
   EACH_NODE(node, function->body) {
-    const struct record *record = node->type->kind == TYPE_ARRAY ? node->type->target->record : node->type->record;
+    const struct record *record =
+        node->type->kind == TYPE_ARRAY ? node->type->target->record : node->type->record;
     if (node->kind != NODE_VARIABLE || !record || !is_among(record->name, "__va_list*")) continue;
     const struct node *call = context_of(node, NULL);
     const char *name = call->function ? call->function->name : "";
@@ -87,7 +96,8 @@ static void hold_variable_arguments(struct plan *plan, const struct node *call) 
       continue;
     }
     const bool is_printed_text = only_prints && argument->type->target->size == 1;
-    plan_wrap(plan, argument, LAYER_REACH, is_printed_text ? "ADSM_IN" : "ADSM_INOUT", is_printed_text ? "ADSM_STRING" : "ADSM_REST");
+    plan_wrap(plan, argument, LAYER_REACH, is_printed_text ? "ADSM_IN" : "ADSM_INOUT",
+              is_printed_text ? "ADSM_STRING" : "ADSM_REST");
     plan_end_holds(plan, call);
   }
 }
@@ -98,8 +108,12 @@ static void check_library_allocator(struct plan *plan, const struct node *call) 
     const struct record *inner = (*argument)->record;
     if (!inner || inner->family != FAMILY_CCCL) continue;
     bool is_shared = is_among(inner->name, "universal* managed*");
-    EACH(resource, inner->template_arguments) is_shared |= (*resource)->record && is_among((*resource)->record->name, "cuda_memory_resource universal*");
-    if (is_shared) plan_map_everything(plan, call->span, "a library allocates shared memory for this container", "use adsmMalloc");
+    EACH(resource, inner->template_arguments)
+      is_shared |=
+          (*resource)->record && is_among((*resource)->record->name, "cuda_memory_resource universal*");
+    if (is_shared)
+      plan_map_everything(plan, call->span, "a library allocates shared memory for this container",
+                          "use adsmMalloc");
   }
 }
 
@@ -113,7 +127,8 @@ void plan_call(struct plan *plan, const struct node *call) {
   }
   if (call->signature && call->signature->is_variadic) hold_variable_arguments(plan, call);
   // The table of virtual functions is found through the object.
-  if (call->is_dynamic && call->object->span.source && (call->is_arrow ? !value_is_private(call->object) : !place_is_private(call->object)))
+  if (call->is_dynamic && call->object->span.source &&
+      (call->is_arrow ? !value_is_private(call->object) : !place_is_private(call->object)))
     plan_wrap(plan, call->object, LAYER_ACCESS, call->is_arrow ? "ADSM_READ_AT" : "ADSM_READ", NULL);
   if (function && function->body && !call->is_dynamic) return;
   // A library's kernel is launched by code that is compiled here, with the hooks.
@@ -121,9 +136,10 @@ void plan_call(struct plan *plan, const struct node *call) {
 
   const char *callee = function && !call->is_dynamic ? function->symbol : "*";
   EACH(operand, call->kids)
-    if (*operand != call->through && *operand != call->configuration) plan_escape(plan, call, *operand, callee);
-  if (call->through && strip(call->through)->kind == NODE_MEMBER_POINTER)
-    trust(plan, call, "*");
-  if (function && function->family != FAMILY_USER && call->type->kind == TYPE_POINTER && call->type->target->kind == TYPE_FUNCTION)
+    if (*operand != call->through && *operand != call->configuration)
+      plan_escape(plan, call, *operand, callee);
+  if (call->through && strip(call->through)->kind == NODE_MEMBER_POINTER) trust(plan, call, "*");
+  if (function && function->family != FAMILY_USER && call->type->kind == TYPE_POINTER &&
+      call->type->target->kind == TYPE_FUNCTION)
     plan_fact(plan, "takes *");
 }

@@ -14,7 +14,8 @@ static bool takes_pointers(const struct function *function) {
 
 static bool touches_nothing(const struct function *function) {
   const struct model *model = model_of(function);
-  return model && (equal(model->arguments, "...-") || is_among(function->name, "cudaFree adsmFree endl flush"));
+  return model &&
+         (equal(model->arguments, "...-") || is_among(function->name, "cudaFree adsmFree endl flush"));
 }
 
 // Once a function's address is taken, any call through a pointer may end up in it.
@@ -26,23 +27,30 @@ static void plan_function_address(struct plan *plan, const struct node *node) {
     plan_fact(plan, "takes %s", function->symbol);
 }
 
-static void hold_pointer_operands(struct plan *plan, const struct node *node, size_t count, const char *extent) {
+static void hold_pointer_operands(struct plan *plan, const struct node *node, size_t count,
+                                  const char *extent) {
   for (size_t i = 0; i < count; i++) {
     const struct node *operand = kid(node, i);
     if (!is_data_pointer(operand->type) || value_is_private(operand)) continue;
     const bool is_fragile = has_fragile_literal(plan, node);
-    plan_wrap(plan, operand, LAYER_ARGUMENT, is_fragile ? "ADSM_MAPPED" : extent ? "ADSM_INOUT" : "ADSM_WRITE_AT",
+    plan_wrap(plan, operand, LAYER_ARGUMENT,
+              is_fragile ? "ADSM_MAPPED"
+              : extent   ? "ADSM_INOUT"
+                         : "ADSM_WRITE_AT",
               is_fragile ? NULL : extent);
     if (!is_fragile) plan_end_holds(plan, node);
   }
 }
 
-static void plan_atomic(struct plan *plan, const struct node *node) { hold_pointer_operands(plan, node, node->kids.count, NULL); }
+static void plan_atomic(struct plan *plan, const struct node *node) {
+  hold_pointer_operands(plan, node, node->kids.count, NULL);
+}
 
 static void plan_asm(struct plan *plan, const struct node *node) {
   EACH(operand, node->kids) {
     if (names_memory(strip(*operand)) && strip(*operand)->use == USE_UPDATE) {
-      if (holds_pointers((*operand)->type)) plan_map_everything(plan, node->span, "asm changes a pointer", use_pointers);
+      if (holds_pointers((*operand)->type))
+        plan_map_everything(plan, node->span, "asm changes a pointer", use_pointers);
     } else if (is_data_pointer((*operand)->type)) {
       plan_escape(plan, node, *operand, NULL);
     }
@@ -55,9 +63,12 @@ static void plan_range_for(struct plan *plan, const struct node *loop) {
   const struct type *type = range->type;
   const bool copies = !declaration->variable || declaration->variable->type->kind != TYPE_REFERENCE ||
                       declaration->variable->type->target->is_const; // which may bind to a converted copy
-  const bool is_list = type->record && type->record->family == FAMILY_CXX && equal(type->record->name, "initializer_list");
+  const bool is_list =
+      type->record && type->record->family == FAMILY_CXX && equal(type->record->name, "initializer_list");
   if (owns_private_memory(type) || is_list) return;
-  const bool holds_elements = type->kind == TYPE_ARRAY || (type->record && type->record->family == FAMILY_CXX && equal(type->record->name, "array"));
+  const bool holds_elements =
+      type->kind == TYPE_ARRAY ||
+      (type->record && type->record->family == FAMILY_CXX && equal(type->record->name, "array"));
   if (holds_elements && (!copies || place_is_private(range))) return;
   if (holds_elements && range->span.source) {
     plan_remark(plan, range->span, "the object is mapped: a range-for copies its elements; index it instead");
@@ -77,7 +88,10 @@ void plan_construct(struct plan *plan, const struct node *node) {
   case NODE_NEW:
     if (node->is_placed) hold_pointer_operands(plan, node, 1, "ADSM_REST");
     break;
-  case NODE_UNKNOWN: plan_map_everything(plan, node->span, format("this %s is not followed", node->name), "write it in a simpler way"); break;
+  case NODE_UNKNOWN:
+    plan_map_everything(plan, node->span, format("this %s is not followed", node->name),
+                        "write it in a simpler way");
+    break;
   default: break;
   }
 }
@@ -85,12 +99,15 @@ void plan_construct(struct plan *plan, const struct node *node) {
 // Constructors and containers fill fresh memory with no check, taking it to be private.
 static void check_allocator(struct plan *plan) {
   const struct function *function = plan->function;
-  const bool replaces_heap = starts_with(function->name, "operator new") || (function->has_c_linkage && is_among(function->name, "malloc calloc realloc"));
+  const bool replaces_heap = starts_with(function->name, "operator new") ||
+                             (function->has_c_linkage && is_among(function->name, "malloc calloc realloc"));
   if (!replaces_heap && !(function->class_of && is_among(function->name, "allocate do_allocate"))) return;
   EACH_NODE(node, function->body)
     if (node->kind == NODE_RETURN && node->kids.count && !value_is_private(kid(node, 0)))
-      plan_map_everything(plan, node->span, format("%s may return shared memory, whose construction is not followed", function->name),
-                          "allocate with adsmMalloc and construct with placement new");
+      plan_map_everything(
+          plan, node->span,
+          format("%s may return shared memory, whose construction is not followed", function->name),
+          "allocate with adsmMalloc and construct with placement new");
 }
 
 void plan_definition(struct plan *plan) {
@@ -98,7 +115,8 @@ void plan_definition(struct plan *plan) {
   if (!*function->name || (!function->on_host && !function->is_kernel)) return;
   if (function->on_host) check_allocator(plan);
   if (!function->is_visible) return;
-  if (takes_pointers(function) || equal(function->symbol, "main")) plan_fact(plan, "defines %s", function->symbol);
+  if (takes_pointers(function) || equal(function->symbol, "main"))
+    plan_fact(plan, "defines %s", function->symbol);
   if (!function->is_inline || !function->is_edited) return;
   plan_fact(plan, "edits %s", function->symbol);
   EACH(symbol, function->other_symbols) plan_fact(plan, "edits %s", *symbol);

@@ -31,7 +31,8 @@ typedef LIST(struct hoist *) hoists;
 
 // Locating a loop asks for the macros at its edges, so it waits until there is something to hoist.
 static const char *obstacle_of(struct hoist *hoist) {
-  if (!hoist->is_located) hoist->obstacle = loop_extent(hoist->loop->node, &hoist->extent, &hoist->has_pragma);
+  if (!hoist->is_located)
+    hoist->obstacle = loop_extent(hoist->loop->node, &hoist->extent, &hoist->has_pragma);
   hoist->is_located = true;
   return hoist->obstacle;
 }
@@ -97,9 +98,12 @@ static const char *acquires_of(const struct hoist *hoist) {
   struct text text = {0};
   for (enum mode mode = READING; mode < MODE_COUNT; mode++)
     EACH(covered, hoist->covered) {
-      if (covered->mode != mode || (mode == READING && is_also_written(hoist, acquire_text(covered->range, WRITING)))) continue;
+      if (covered->mode != mode ||
+          (mode == READING && is_also_written(hoist, acquire_text(covered->range, WRITING))))
+        continue;
       const char *acquire = format("; %s", acquire_text(covered->range, mode));
-      if (!strstr(format("; %s", text_string(&text)), acquire)) text_print(&text, "%s ", acquire + strlen("; "));
+      if (!strstr(format("; %s", text_string(&text)), acquire))
+        text_print(&text, "%s ", acquire + strlen("; "));
     }
   return text_string(&text);
 }
@@ -107,11 +111,14 @@ static const char *acquires_of(const struct hoist *hoist) {
 static void commit(struct plan *plan, const struct hoist *hoist) {
   if (!hoist->covered.count) return;
   hoist->function->is_edited = true;
-  edit_wrap(hoist->extent, LAYER_STATEMENT, format("%s{ adsmReleaseOnExit(); %s", hoist->has_pragma ? " " : "", hoist->acquires), " }");
+  edit_wrap(hoist->extent, LAYER_STATEMENT,
+            format("%s{ adsmReleaseOnExit(); %s", hoist->has_pragma ? " " : "", hoist->acquires), " }");
   EACH(covered, hoist->covered) {
     covered->access->is_covered = true;
-    plan_remark(plan, covered->access->span, "%s hoisted to line %u: %s", covered->mode == READING ? "read" : "write",
-                source_line(hoist->extent.source, hoist->loop->node->span.begin), acquire_text(covered->range, covered->mode));
+    plan_remark(plan, covered->access->span, "%s hoisted to line %u: %s",
+                covered->mode == READING ? "read" : "write",
+                source_line(hoist->extent.source, hoist->loop->node->span.begin),
+                acquire_text(covered->range, covered->mode));
   }
 }
 
@@ -146,6 +153,7 @@ void plan_hoists(struct plan *plan) {
       continue;
     }
     EACH(covered, (*each)->covered)
-      plan_remark(plan, covered->access->span, "checked in place: the loop's instantiations need different acquires");
+      plan_remark(plan, covered->access->span,
+                  "checked in place: the loop's instantiations need different acquires");
   }
 }

@@ -17,7 +17,8 @@ struct site {
   bool is_cxx;
 };
 
-static void hold(const struct site *site, const struct node *operand, enum layer layer, const char *macro, const char *extent) {
+static void hold(const struct site *site, const struct node *operand, enum layer layer, const char *macro,
+                 const char *extent) {
   const struct source *source = operand->span.source;
   // A braced list takes no parentheses. What is inside it is held in its own right.
   if (source && source->parsed.bytes[operand->span.begin] == '{') return;
@@ -30,7 +31,8 @@ static void hold(const struct site *site, const struct node *operand, enum layer
 }
 
 static void hold_everything(const struct site *site, const struct node *operand) {
-  plan_remark(site->plan, operand->span, "every object is held for this call: its pointers go deeper than can be followed");
+  plan_remark(site->plan, operand->span,
+              "every object is held for this call: its pointers go deeper than can be followed");
   hold(site, operand, LAYER_REACH, "ADSM_EVERYTHING", NULL);
 }
 
@@ -75,7 +77,8 @@ static bool format_lacks(const struct node *call, const char *conversions) {
 // printf reads strings, and stores through %n. scanf stores one value or a string through each pointer.
 static void hold_formatted(const struct site *site, const struct node *pointer, bool scans) {
   const struct type *target = strip_casts(pointer)->type->target;
-  const bool is_number = target && target->size > 1 && (target->kind == TYPE_INTEGER || target->kind == TYPE_FLOATING);
+  const bool is_number =
+      target && target->size > 1 && (target->kind == TYPE_INTEGER || target->kind == TYPE_FLOATING);
   if (scans && is_number && format_lacks(site->call, "sc[SC"))
     hold(site, pointer, LAYER_ARGUMENT, "ADSM_WRITE_AT", NULL);
   else if (scans || !format_lacks(site->call, "n"))
@@ -96,7 +99,8 @@ static bool holds_deep_pointers(const struct type *type) {
 static void hold_stored_pointers(const struct site *site, const struct node *pointer) {
   const struct node *bare = strip_casts(pointer);
   const bool is_array = bare->type->kind == TYPE_ARRAY && bare->type->size > 0;
-  const bool is_variable = bare->kind == NODE_ADDRESS && strip(kid(bare, 0))->kind != NODE_SUBSCRIPT && root_variable(strip(kid(bare, 0)));
+  const bool is_variable = bare->kind == NODE_ADDRESS && strip(kid(bare, 0))->kind != NODE_SUBSCRIPT &&
+                           root_variable(strip(kid(bare, 0)));
   if (bare->is_constant || is_program_arguments(bare)) return;
   if ((!is_array && !is_variable) || holds_deep_pointers(bare->type->target))
     hold_everything(site, pointer);
@@ -108,12 +112,14 @@ static const char *implied_by_type(const struct site *site, const struct type *t
   const struct type *target = type->target;
   const enum family family = site->call->function->family;
   if (target->kind == TYPE_VOID && family != FAMILY_C) return "-";
-  if (family == FAMILY_C && is_data_pointer(target) && target->target->kind != TYPE_VOID && !model_has(site->call->function, TRAIT_WAITS))
+  if (family == FAMILY_C && is_data_pointer(target) && target->target->kind != TYPE_VOID &&
+      !model_has(site->call->function, TRAIT_WAITS))
     return "p";
   return target->is_const ? "r" : "w";
 }
 
-static void plan_pointer(const struct site *site, const struct node *pointer, const struct type *type, const char *word) {
+static void plan_pointer(const struct site *site, const struct node *pointer, const struct type *type,
+                         const char *word) {
   if (*word == '.') word = implied_by_type(site, type);
   if (*word == '-' || (*word == 'f' && site->is_cxx)) return;
   if (*word == 'k' || *word == 'f') {
@@ -121,22 +127,28 @@ static void plan_pointer(const struct site *site, const struct node *pointer, co
     return;
   }
   if (*word == 'p') hold_stored_pointers(site, pointer);
-  if (site->is_cxx && (reach_of(type->target) != REACH_NONE || (is_data_pointer(type->target) && type->target->target->size == 1)) &&
+  if (site->is_cxx &&
+      (reach_of(type->target) != REACH_NONE ||
+       (is_data_pointer(type->target) && type->target->target->size == 1)) &&
       !is_program_arguments(pointer))
     hold_everything(site, pointer);
   // strtok(NULL, ...) goes on in the last string.
   if (value_is_private(pointer) && !equal(word, "wt")) return;
-  if (strip_casts(pointer)->is_constant && pointer->span.source) edit_wrap(pointer->span, LAYER_PREFIX, "(char *)", "");
+  if (strip_casts(pointer)->is_constant && pointer->span.source)
+    edit_wrap(pointer->span, LAYER_PREFIX, "(char *)", "");
   if (word[1] == '%')
     hold_formatted(site, pointer, *word == 'w');
   else
-    hold(site, pointer, LAYER_ARGUMENT, *word == 'r' ? "ADSM_IN" : "ADSM_INOUT", extent_of(site->call, word + 1));
+    hold(site, pointer, LAYER_ARGUMENT, *word == 'r' ? "ADSM_IN" : "ADSM_INOUT",
+         extent_of(site->call, word + 1));
 }
 
-static void plan_reach(const struct site *site, const struct node *operand, const struct type *type, bool is_pointer) {
+static void plan_reach(const struct site *site, const struct node *operand, const struct type *type,
+                       bool is_pointer) {
   const enum reach reach = is_accessor(site->call) ? REACH_NONE : reach_of(type);
   if (reach == REACH_DEEP) hold_everything(site, operand);
-  if (reach == REACH_BYTES) hold(site, operand, LAYER_REACH, is_pointer ? "ADSM_REACH_AT" : "ADSM_REACH", NULL);
+  if (reach == REACH_BYTES)
+    hold(site, operand, LAYER_REACH, is_pointer ? "ADSM_REACH_AT" : "ADSM_REACH", NULL);
 }
 
 static void plan_object(const struct site *site, const struct node *object) {
@@ -157,17 +169,20 @@ static bool has_address(const struct node *node) {
   return true;
 }
 
-static void plan_reference(const struct site *site, const struct node *argument, const struct type *target, const char *word) {
+static void plan_reference(const struct site *site, const struct node *argument, const struct type *target,
+                           const char *word) {
   if (*word == '-') return;
   if (is_data_pointer(target)) plan_pointer(site, argument, target, word);
-  if (*word != 'f' || equal(site->call->function->name, "push_back")) plan_reach(site, argument, target, false);
+  if (*word != 'f' || equal(site->call->function->name, "push_back"))
+    plan_reach(site, argument, target, false);
   // A reference to a bit-field binds to a copy, whose load is checked.
   if (!place_is_private(argument) && has_address(argument))
     hold(site, argument, LAYER_ACCESS, target->is_const ? "ADSM_SHOW" : "ADSM_WRITE", NULL);
 }
 
 static void plan_argument(const struct site *site, const struct node *argument) {
-  const struct type *declared = parameter_type(site->call, argument->place), *type = declared ? declared : argument->type;
+  const struct type *declared = parameter_type(site->call, argument->place),
+                    *type = declared ? declared : argument->type;
   const char *word = model_argument(site->model, argument->place);
   if (argument->kind == NODE_CONSTANT && !argument->span.source) return;
   if (type->kind == TYPE_REFERENCE)
@@ -182,13 +197,18 @@ static bool replace_callee(const struct site *site, const char *macro) {
   const struct node *call = site->call;
   struct source *source = call->span.source;
   if (!source || call->argument_count != 3 || !kid(call, 0)->span.source) return false;
-  if (value_is_private(kid(call, 0)) && (value_is_private(kid(call, 1)) || kid(call, 1)->type->kind != TYPE_POINTER)) return true;
+  if (value_is_private(kid(call, 0)) &&
+      (value_is_private(kid(call, 1)) || kid(call, 1)->type->kind != TYPE_POINTER))
+    return true;
   span_need_edges(call->span);
   span_need_edges(kid(call, 0)->span);
   const size_t parenthesis = source_token_at(source, kid(call, 0)->span.begin) - 1;
-  if (!equal(source_token_text(source, parenthesis), "(") || source->tokens.items[parenthesis].begin <= call->span.begin) return false;
+  if (!equal(source_token_text(source, parenthesis), "(") ||
+      source->tokens.items[parenthesis].begin <= call->span.begin)
+    return false;
   site->plan->function->is_edited = true;
-  edit_wrap((struct span){source, call->span.begin, source->tokens.items[parenthesis - 1].end}, LAYER_ACCESS, macro, ")");
+  edit_wrap((struct span){source, call->span.begin, source->tokens.items[parenthesis - 1].end}, LAYER_ACCESS,
+            macro, ")");
   return true;
 }
 
@@ -196,18 +216,22 @@ static void plan_traits(struct plan *plan, const struct node *call) {
   const struct function *function = call->function;
   if (model_has(function, TRAIT_RETURNS_CODE)) plan_fact(plan, "takes *");
   if (model_has(function, TRAIT_UNHOOKED))
-    plan_map_everything(plan, call->span, format("%s bypasses CUDA's runtime", function->name), "use the runtime's call for this");
+    plan_map_everything(plan, call->span, format("%s bypasses CUDA's runtime", function->name),
+                        "use the runtime's call for this");
   if (model_has(function, TRAIT_CALLS_BACK))
-    plan_map_everything(plan, call->span, "a host function runs in stream order, where it cannot fetch", "wait for the stream and call it yourself");
+    plan_map_everything(plan, call->span, "a host function runs in stream order, where it cannot fetch",
+                        "wait for the stream and call it yourself");
 }
 
 void plan_library_call(struct plan *plan, const struct node *call) {
   const enum family family = call->function->family;
-  const struct site site = {plan, call, model_of(call->function), family != FAMILY_C && family != FAMILY_CUDA};
+  const struct site site = {plan, call, model_of(call->function),
+                            family != FAMILY_C && family != FAMILY_CUDA};
   const size_t edits_before = call->span.source ? call->span.source->edits.count : 0;
   plan_traits(plan, call);
-  const bool is_replaced = !plan->function->is_constexpr && ((site.model->traits & TRAIT_COPIES && replace_callee(&site, "ADSM_COPY(")) ||
-                           (site.model->traits & TRAIT_FILLS && replace_callee(&site, "ADSM_FILL(")));
+  const bool is_replaced = !plan->function->is_constexpr &&
+                           ((site.model->traits & TRAIT_COPIES && replace_callee(&site, "ADSM_COPY(")) ||
+                            (site.model->traits & TRAIT_FILLS && replace_callee(&site, "ADSM_FILL(")));
   if (call->object) plan_object(&site, call->object);
   for (size_t i = 0; i < call->argument_count && !is_replaced; i++) plan_argument(&site, kid(call, i));
   if (call->span.source && call->span.source->edits.count > edits_before)

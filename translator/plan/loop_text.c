@@ -43,8 +43,10 @@ static bool can_pass_over(const struct source *source, size_t first, size_t end)
     size_t next = at + 1;
     while (next < end && !is(source, next, "# _Pragma")) next++;
     depth += is(source, at + 1, "if ifdef ifndef") - is(source, at + 1, "endif");
-    const bool is_conditional = is(source, at + 1, "if ifdef ifndef endif") || (depth && is(source, at + 1, "else elif"));
-    const bool is_loop_pragma = (is_operator || is(source, at + 1, "pragma")) && mentions(source, at, next, loop_pragmas);
+    const bool is_conditional =
+        is(source, at + 1, "if ifdef ifndef endif") || (depth && is(source, at + 1, "else elif"));
+    const bool is_loop_pragma =
+        (is_operator || is(source, at + 1, "pragma")) && mentions(source, at, next, loop_pragmas);
     if (depth < 0 || (!is_conditional && !is_loop_pragma)) return false;
   }
   return depth == 0;
@@ -60,7 +62,8 @@ static bool has_troublesome_pragma(struct span span) {
   const struct source *source = span.source;
   const size_t end = source_token_at(source, span.end);
   for (size_t at = preamble_of(source, source_token_at(source, span.begin)); at < end; at++) {
-    const bool in_pragma = source->tokens.items[at].in_directive || (at >= 2 && is(source, at - 2, "_Pragma"));
+    const bool in_pragma =
+        source->tokens.items[at].in_directive || (at >= 2 && is(source, at - 2, "_Pragma"));
     if (in_pragma && mentions(source, at, at + 1, troublesome_pragmas)) return true;
   }
   return false;
@@ -68,7 +71,8 @@ static bool has_troublesome_pragma(struct span span) {
 
 static bool ends_without_semicolon(const struct node *node) {
   while (is_statement(node) && node->kids.count && !equal(node->name, "do") &&
-         (is_loop(node) || node->kind == NODE_BRANCH || node->kind == NODE_LABEL || equal(node->name, "attributed")))
+         (is_loop(node) || node->kind == NODE_BRANCH || node->kind == NODE_LABEL ||
+          equal(node->name, "attributed")))
     node = last_kid(node);
   return node->kind == NODE_BLOCK;
 }
@@ -80,9 +84,11 @@ static const char *find_begin(struct span *extent, const struct node *loop, bool
   // A macro just ahead may stand for a pragma.
   const struct token before = source->tokens.items[preamble - 1];
   span_need_edges((struct span){source, before.begin, before.end});
-  if (!is(source, preamble - 1, "; { } ) : else do")) return "something that may belong to the loop stands ahead of it";
+  if (!is(source, preamble - 1, "; { } ) : else do"))
+    return "something that may belong to the loop stands ahead of it";
   *has_pragma = preamble_mentions(loop, loop_pragmas);
-  if (*has_pragma && !can_pass_over(source, preamble, first)) return "the directives ahead of the loop cannot be passed over";
+  if (*has_pragma && !can_pass_over(source, preamble, first))
+    return "the directives ahead of the loop cannot be passed over";
   if (*has_pragma) extent->begin = before.end;
   return NULL;
 }
@@ -97,7 +103,8 @@ const char *loop_extent(const struct node *node, struct span *extent, bool *has_
   if (has_troublesome_pragma(*extent)) return "a pragma lets the loop's body wait, or run later";
   if (!ends_without_semicolon(node)) {
     const size_t next = source_token_at(source, extent->end);
-    if (!is(source, next, ";") || source->tokens.items[next].in_directive) return "the loop's semicolon is out of reach";
+    if (!is(source, next, ";") || source->tokens.items[next].in_directive)
+      return "the loop's semicolon is out of reach";
     extent->end = source->tokens.items[next].end;
   }
   return find_begin(extent, node, has_pragma);

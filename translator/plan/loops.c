@@ -21,7 +21,8 @@ static size_t changes_of(const struct loop *loop, const struct variable *variabl
 }
 
 static const struct variable *read_step(const struct node *step, long long *amount) {
-  if ((step->kind != NODE_STEP && step->kind != NODE_ASSIGN) || strip(kid(step, 0))->kind != NODE_VARIABLE) return NULL;
+  if ((step->kind != NODE_STEP && step->kind != NODE_ASSIGN) || strip(kid(step, 0))->kind != NODE_VARIABLE)
+    return NULL;
   const bool is_compound = equal(step->name, "+=") || equal(step->name, "-=");
   if (step->kind == NODE_ASSIGN && !(is_compound && kid(step, 1)->has_value)) return NULL;
   *amount = step->kind == NODE_STEP ? 1 : kid(step, 1)->value;
@@ -30,19 +31,23 @@ static const struct variable *read_step(const struct node *step, long long *amou
   return strip(kid(step, 0))->variable;
 }
 
-static const struct node *read_start(const struct node *start, const struct variable *counter, size_t *stores) {
+static const struct node *read_start(const struct node *start, const struct variable *counter,
+                                     size_t *stores) {
   *stores = start->kind == NODE_ASSIGN;
-  if (start->kind == NODE_ASSIGN) return equal(start->name, "=") && names(kid(start, 0), counter) ? kid(start, 1) : NULL;
+  if (start->kind == NODE_ASSIGN)
+    return equal(start->name, "=") && names(kid(start, 0), counter) ? kid(start, 1) : NULL;
   if (start->kind != NODE_BLOCK) return NULL;
   EACH(each, start->kids)
-    if ((*each)->variable == counter && (*each)->has_initializer && last_kid(*each)->kind != NODE_LIST) return last_kid(*each);
+    if ((*each)->variable == counter && (*each)->has_initializer && last_kid(*each)->kind != NODE_LIST)
+      return last_kid(*each);
   return NULL;
 }
 
 static bool read_condition(const struct node *condition, struct counting *counting) {
   condition = strip(condition);
   if (condition->kind == NODE_LOGICAL && equal(condition->name, "&&")) {
-    const bool found = read_condition(kid(condition, 0), counting) || read_condition(kid(condition, 1), counting);
+    const bool found =
+        read_condition(kid(condition, 0), counting) || read_condition(kid(condition, 1), counting);
     counting->is_exact = false;
     return found;
   }
@@ -50,14 +55,17 @@ static bool read_condition(const struct node *condition, struct counting *counti
   const size_t side = names(kid(condition, 1), counting->counter);
   const struct type *compared = kid(condition, side)->type, *own = counting->counter->type;
   const bool is_inequality = equal(condition->name, "!="), counts_up = counting->step > 0;
-  const bool heads_for_bound = is_inequality ? counting->step * counting->step == 1 : ((condition->name[0] == '<') != side) == counts_up;
-  if (!names(kid(condition, side), counting->counter) || !heads_for_bound || !compared->spelling) return false;
+  const bool heads_for_bound = is_inequality ? counting->step * counting->step == 1
+                                             : ((condition->name[0] == '<') != side) == counts_up;
+  if (!names(kid(condition, side), counting->counter) || !heads_for_bound || !compared->spelling)
+    return false;
   // A negative counter is huge to an unsigned comparison.
   const bool may_flip = compared->is_unsigned && !own->is_unsigned;
   if (may_flip && !counts_up) return false;
   counting->bound = kid(condition, !side);
   counting->includes_bound = !is_inequality && condition->name[1] == '=';
-  counting->is_exact = (counts_up || counting->step == -1) && (!may_flip || (counting->start->has_value && counting->start->value >= 0));
+  counting->is_exact = (counts_up || counting->step == -1) &&
+                       (!may_flip || (counting->start->has_value && counting->start->value >= 0));
   return true;
 }
 
@@ -65,13 +73,15 @@ static struct counting read_counting(const struct loop *loop) {
   struct counting counting = {0};
   size_t stores_at_start = 0;
   const struct node *node = loop->node;
-  const struct variable *counter = node->kind == NODE_FOR ? read_step(strip(kid(node, 2)), &counting.step) : NULL;
-  if (!counter || counter->storage >= STORAGE_STATIC || counter->is_exposed || counter->is_alias || !counter->type->spelling ||
-      counter->type->size < (long long)sizeof(int) || counter->type->is_volatile)
+  const struct variable *counter =
+      node->kind == NODE_FOR ? read_step(strip(kid(node, 2)), &counting.step) : NULL;
+  if (!counter || counter->storage >= STORAGE_STATIC || counter->is_exposed || counter->is_alias ||
+      !counter->type->spelling || counter->type->size < (long long)sizeof(int) || counter->type->is_volatile)
     return counting;
   counting.counter = counter;
   counting.start = read_start(strip(kid(node, 0)), counter, &stores_at_start);
-  if (!counting.start || changes_of(loop, counter) != stores_at_start + 1 || !read_condition(kid(node, 1), &counting))
+  if (!counting.start || changes_of(loop, counter) != stores_at_start + 1 ||
+      !read_condition(kid(node, 1), &counting))
     counting.counter = NULL;
   return counting;
 }
@@ -87,11 +97,14 @@ static void survey(struct loop *loop) {
     loop->effects |= hidden_effects(node);
     if (hidden_effects(node) & EFFECT_WAITS && !loop->obstacle)
       loop->obstacle = format("%s may launch or wait", span_site(node->span));
-    if (node->kind == NODE_LABEL && is_entered_from_outside(node, loop->node)) loop->obstacle = "a jump may enter the loop";
-    if (node->kind == NODE_BLOCK && equal(node->name, "other declaration")) loop->obstacle = "the loop declares a type or function";
+    if (node->kind == NODE_LABEL && is_entered_from_outside(node, loop->node))
+      loop->obstacle = "a jump may enter the loop";
+    if (node->kind == NODE_BLOCK && equal(node->name, "other declaration"))
+      loop->obstacle = "the loop declares a type or function";
     loop->jumps |= node->kind == NODE_JUMP || node->kind == NODE_RETURN;
     if (node->kind == NODE_DECLARATION) PUSH(loop->declarations, node);
-    const bool is_lent = names_memory(node) && (node->use == USE_ADDRESS || node->use == USE_READ_OR_BIND) && root_variable(node);
+    const bool is_lent = names_memory(node) && (node->use == USE_ADDRESS || node->use == USE_READ_OR_BIND) &&
+                         root_variable(node);
     if (is_store(node) || (is_lent && !node->type->is_const)) PUSH(loop->changes, node);
   }
 }
@@ -109,7 +122,8 @@ struct loop *loop_of(const struct program *program, const struct node *node) {
 }
 
 static bool may_alias(const struct loop *loop, const struct type *stored, const struct type *loaded) {
-  const bool is_typed = stored->kind == TYPE_INTEGER || stored->kind == TYPE_FLOATING || stored->kind == TYPE_POINTER;
+  const bool is_typed =
+      stored->kind == TYPE_INTEGER || stored->kind == TYPE_FLOATING || stored->kind == TYPE_POINTER;
   if (!loop->program->strict_aliasing || stored->size == 1 || loaded->size == 1) return true;
   if (stored->kind == TYPE_RECORD && !stored->record->is_union) {
     EACH(part, stored->record->parts)
@@ -135,7 +149,8 @@ static bool is_in_union(const struct node *place) {
 static bool may_change(const struct loop *loop, const struct node *place) {
   const struct variable *root = root_variable(place);
   if (root && root->type->is_const) return false;
-  if (loop->effects & EFFECT_STORES && (can_be_pointed_to(root) || root->storage == STORAGE_STATIC)) return true;
+  if (loop->effects & EFFECT_STORES && (can_be_pointed_to(root) || root->storage == STORAGE_STATIC))
+    return true;
   EACH(each, loop->changes) {
     const struct variable *changed = root_variable(*each);
     if (root && changed) {
@@ -157,7 +172,8 @@ static const struct node *declaration_of(const struct loop *loop, const struct v
 // sizeof x is a constant with no kids, yet x may not exist ahead of the loop.
 static bool mentions_inner_name(const struct loop *loop, struct span span) {
   if (!span.source) return false;
-  for (size_t at = source_token_at(span.source, span.begin); at < source_token_at(span.source, span.end); at++)
+  for (size_t at = source_token_at(span.source, span.begin); at < source_token_at(span.source, span.end);
+       at++)
     EACH(declaration, loop->declarations)
       if (equal(source_token_text(span.source, at), (*declaration)->variable->name)) return true;
   return false;
@@ -200,8 +216,10 @@ bool loop_keeps(const struct loop *loop, const struct node *root, bool *may_trap
 
 const struct node *loop_definition(const struct loop *loop, const struct variable *variable) {
   const struct node *declaration = declaration_of(loop, variable);
-  const bool is_fixed = declaration && declaration->has_initializer && variable->storage == STORAGE_LOCAL && !variable->is_exposed &&
-                        !variable->is_alias && !changes_of(loop, variable);
+  const bool is_fixed = declaration && declaration->has_initializer && variable->storage == STORAGE_LOCAL &&
+                        !variable->is_exposed && !variable->is_alias && !changes_of(loop, variable);
   // One in a loop's head is not made anew each time round.
-  return is_fixed && declaration->parent->parent && declaration->parent->parent->kind == NODE_BLOCK ? last_kid(declaration) : NULL;
+  return is_fixed && declaration->parent->parent && declaration->parent->parent->kind == NODE_BLOCK
+             ? last_kid(declaration)
+             : NULL;
 }

@@ -33,7 +33,8 @@ void plan_map_everything(struct plan *plan, struct span span, const char *why, c
   plan_fact(plan, "maps - %s: %s; %s", span_site(span), why, advice);
 }
 
-void plan_wrap(struct plan *plan, const struct node *node, enum layer layer, const char *macro, const char *argument) {
+void plan_wrap(struct plan *plan, const struct node *node, enum layer layer, const char *macro,
+               const char *argument) {
   const char *before = argument ? format("%s(%s, ", macro, argument) : format("%s(", macro);
   const struct node *parent = node->parent;
   plan->function->is_edited = true;
@@ -42,21 +43,26 @@ void plan_wrap(struct plan *plan, const struct node *node, enum layer layer, con
   else if (node->kind == NODE_THIS && parent->span.source)
     edit_wrap(parent->span, LAYER_PREFIX, format("%sthis)->", before), "");
   else
-    plan_map_everything(plan, parent->span, "an expression here has no text of its own to edit", "write it out");
+    plan_map_everything(plan, parent->span, "an expression here has no text of its own to edit",
+                        "write it out");
 }
 
 // A header may be emitted once for both languages, so there C++ gets the wrapper too.
 void plan_end_holds(struct plan *plan, const struct node *expression) {
   const bool is_header = expression->span.source != plan->program->sources.items[0];
-  const bool may_serve_c = is_header && !plan->function->class_of && plan->function->body->kind == NODE_BLOCK &&
+  const bool may_serve_c = is_header && !plan->function->class_of &&
+                           plan->function->body->kind == NODE_BLOCK &&
                            !(expression->function && expression->function->class_of);
-  if (plan->program->language == LANGUAGE_C || may_serve_c) plan_wrap(plan, expression, LAYER_EXPRESSION, "ADSM_HOLD", NULL);
+  if (plan->program->language == LANGUAGE_C || may_serve_c)
+    plan_wrap(plan, expression, LAYER_EXPRESSION, "ADSM_HOLD", NULL);
 }
 
 static bool is_fragile(const struct node *literal) {
   if (literal->kind != NODE_COMPOUND_LITERAL || literal->use != USE_ADDRESS) return false;
-  const struct node *context = context_of(literal->parent->kind == NODE_ADDRESS ? literal->parent : literal, NULL);
-  const bool is_lent = context && context->kind == NODE_CALL && context->function && context->function->family == FAMILY_C;
+  const struct node *context =
+      context_of(literal->parent->kind == NODE_ADDRESS ? literal->parent : literal, NULL);
+  const bool is_lent =
+      context && context->kind == NODE_CALL && context->function && context->function->family == FAMILY_C;
   return !is_lent || (context->type->kind == TYPE_POINTER && context->use != USE_PART);
 }
 

@@ -34,18 +34,19 @@ void plan_fact(struct plan *plan, const char *pattern, ...) PRINTF_LIKE(2);
 void plan_map_everything(struct plan *plan, struct span span, const char *why, const char *advice);
 
 // Puts `macro(` and `)` around a node, or `macro(argument, ` if there is an argument.
-void plan_wrap(struct plan *plan, const struct node *node, enum layer layer, const char *macro, const char *argument);
+void plan_wrap(struct plan *plan, const struct node *node, enum layer layer, const char *macro,
+               const char *argument);
 // Makes the holds taken inside a store or call end with it, which C++ does by itself.
 void plan_end_holds(struct plan *plan, const struct node *expression);
 // Whether C's wrappers, which are blocks, would end the life of a compound literal in the node too soon.
 bool has_fragile_literal(const struct plan *plan, const struct node *node);
 
-void plan_access(struct plan *plan, const struct node *access);    // access.c
-void plan_construct(struct plan *plan, const struct node *node);   // constructs.c
-void plan_definition(struct plan *plan);                           // constructs.c
-void plan_call(struct plan *plan, const struct node *call);        // calls.c
+void plan_access(struct plan *plan, const struct node *access);     // access.c
+void plan_construct(struct plan *plan, const struct node *node);    // constructs.c
+void plan_definition(struct plan *plan);                            // constructs.c
+void plan_call(struct plan *plan, const struct node *call);         // calls.c
 void plan_library_call(struct plan *plan, const struct node *call); // library.c
-void plan_launch(struct plan *plan, const struct node *launch);    // launches.c
+void plan_launch(struct plan *plan, const struct node *launch);     // launches.c
 void plan_kernel_mention(struct plan *plan, const struct function *kernel, struct span span);
 void plan_finish_launches(struct plan *plan);
 void plan_hoists(struct plan *plan); // hoist.c

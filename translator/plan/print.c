@@ -6,15 +6,20 @@
 
 bool has_side_effects(const struct node *root) {
   EACH_NODE(node, root) {
-    const bool is_pure_call = node->kind == NODE_CALL && node->function && is_among(node->function->name, "size length") && is_accessor(node);
-    if (is_store(node) || (hidden_effects(node) && !is_pure_call) || (node->kind == NODE_CALL && !is_pure_call)) return true;
+    const bool is_pure_call = node->kind == NODE_CALL && node->function &&
+                              is_among(node->function->name, "size length") && is_accessor(node);
+    if (is_store(node) || (hidden_effects(node) && !is_pure_call) ||
+        (node->kind == NODE_CALL && !is_pure_call))
+      return true;
   }
   return false;
 }
 
 static bool needs_check(const struct node *root) {
   EACH_NODE(node, root)
-    if (is_shared_access(node) || (node->kind == NODE_CALL && node->object && !place_is_private(node->object))) return true;
+    if (is_shared_access(node) ||
+        (node->kind == NODE_CALL && node->object && !place_is_private(node->object)))
+      return true;
   return false;
 }
 

@@ -1,0 +1,26 @@
+# make lint checks everything; make format mends the layout.
+files_like = $(shell find runtime translator nvcc-wrap tests samples $(1))
+FORMATTED := $(call files_like,-name '*.[ch]' -o -name '*.cu')
+SCRIPTS := .ci/run .ci/packages $(call files_like,-name '*.bats' -o -name '*.bash' -o -type f -perm -u+x)
+TIDIED := $(addprefix tidy/,$(call files_like,-name '*.c'))
+
+.PHONY: lint lint-tools lint-format lint-scripts lint-manuals format $(TIDIED)
+lint: lint-format lint-scripts lint-manuals $(TIDIED)
+
+lint-tools: tools
+	$(call needs,lint)
+
+lint-format: lint-tools
+	clang-format-22 --dry-run --Werror $(FORMATTED)
+
+lint-scripts: lint-tools
+	shellcheck -x $(SCRIPTS)
+
+lint-manuals: lint-tools
+	mandoc -Tlint -Wwarning man/*
+
+$(TIDIED): tidy/%: lint-tools
+	clang-tidy-22 --quiet $* -- $(LANGUAGE) $(ADSMCC_DEFINES) $(if $(filter tests/% samples/%,$*),-std=gnu11 -w)
+
+format: lint-tools
+	clang-format-22 -i $(FORMATTED)

@@ -1,0 +1,54 @@
+#!/usr/bin/env bats
+# The C unit tests, and the self-checking programs of programs/ and samples/, emulated.
+load common
+
+holds() {
+  local source=$1
+  shift
+  for variant in "" "$@"; do
+    "$ROOT/tests/run-program" "$ROOT/$source" "$BUILD/emu/${source##*/}$variant.program"
+  done
+}
+
+@test "unit: loop ranges" { "$BUILD/unit/grid"; }
+@test "unit: the protocol and the heap" { "$BUILD/unit/runtime"; }
+@test "unit: words and options" { "$BUILD/unit/words"; }
+@test "unit: edits" { "$BUILD/unit/edits"; }
+
+@test "expressions" { holds tests/programs/expressions.c .as-cu; }
+@test "loops" { holds tests/programs/loops.c .as-cu; }
+@test "macros" { holds tests/programs/macros.c .as-cu; }
+@test "library calls" { holds tests/programs/library_calls.c .as-cu; }
+@test "traffic" { holds tests/programs/traffic.c .as-cu; }
+@test "a kept pointer" { holds tests/programs/escape.c .as-cu; }
+@test "C's own constructs" { holds tests/programs/c_only.c; }
+@test "kernel summaries" { holds tests/programs/kernels.cu; }
+@test "copies and memsets" { holds tests/programs/copies.cu .per-thread; }
+@test "allocation" { holds tests/programs/allocation.cu; }
+@test "streams and threads" { holds tests/programs/streams_and_threads.cu; }
+@test "a polling kernel" { holds tests/programs/polling.cu; }
+@test "everyday C++" { holds tests/programs/cxx_basics.cu; }
+@test "C++ that is not followed" { holds tests/programs/not_followed.cu; }
+
+@test "sample: vector add" { holds samples/vector_add.cu; }
+@test "sample: Black-Scholes" { holds samples/black_scholes.cu; }
+@test "sample: Jacobi" { holds samples/jacobi.cu; }
+@test "sample: tree search" { holds samples/tree_search.cu; }
+@test "sample: matrix multiply" {
+  "$ROOT/tests/run-program" "$ROOT/samples/matrix_multiply/main.c" "$BUILD/emu/matrix_multiply.program"
+}
+
+@test "every program has a test here" {
+  for program in "$BUILD"/emu/*.program; do
+    name=$(basename "$program" .program)
+    grep -qF "/${name%%.*}" "$BATS_TEST_FILENAME"
+  done
+}
+
+@test "the benchmark's three forms agree" {
+  for form in ONE_POINTER ORDINARY TUNED; do
+    adsmcc -deviceemu -O2 "-D$form" "$ROOT/tests/bench/workloads.cu" -o "${form,,}"
+  done
+  run -0 "$ROOT/tests/bench/run" . 1 1
+  contains "$output" "geometric mean"
+}

@@ -1,0 +1,179 @@
+#!/usr/bin/env bats
+# What the translator writes and says: --adsm-emit, --adsm-diff and --adsm-explain.
+load common
+
+@test "the README shows vector add's real translation" {
+  run -0 adsmcc --adsm-diff "$ROOT/samples/vector_add.cu"
+  added=$(grep '^+ ' <<<"$output")
+  [[ $(wc -l <<<"$added") == 5 ]]
+  while IFS= read -r line; do contains "$(<"$ROOT/README.md")" "$line"; done <<<"$added"
+}
+
+@test "docs/translation.md shows real output" {
+  sed -n '/^```c$/,/^```$/{/^```/!p}' "$ROOT/docs/translation.md" >shown
+  adsmcc --adsm-diff "$ROOT/tests/rungs.cu" | sed -n 's/^+  *//p' >real
+  [[ -s real ]]
+  while IFS= read -r line; do contains "$(<shown)" "$line"; done <real
+}
+
+@test "hoisted loops still vectorise, in C and in CUDA" {
+  cat >saxpy.c <<'END'
+void saxpy(float *y, const float *x, float a, int n) {
+  for (int i = 0; i < n; i++) y[i] += a * x[i];
+}
+struct grid { int width; float *cells; };
+void smooth(float *out, const struct grid *in, int rows) {
+  for (int r = 1; r < rows; r++)
+    for (int c = 0; c < in->width; c++) out[r * in->width + c] = 2 * in->cells[(r - 1) * in->width + c];
+}
+END
+  for language in c cu; do
+    run -0 adsmcc -x "$language" -O3 -Xcompiler -fopt-info-vec -c saxpy.c
+    grep -E 'saxpy.c:2:.*loop vectorized' <<<"$output"
+    grep -E 'saxpy.c:7:.*loop vectorized' <<<"$output"
+  done
+}
+
+@test "private memory gets no edit" {
+  cat >private.c <<'END'
+#include <stdlib.h>
+#include <string.h>
+static int table[9];
+int main(int argc, char **argv) {
+  int local[4] = {0}, *fresh = malloc(16), *alias = local + 1;
+  struct { int x; } one, *to_one = &one;
+  for (int i = 0; i < 3; i++) fresh[i] = alias[i] + table[i];
+  to_one->x = atoi(argv[argc - 1]);
+  memcpy(local, fresh, 4);
+  return one.x;
+}
+END
+  run -0 adsmcc --adsm-diff private.c
+  [[ $(grep -c '^[-+][^-+]' <<<"$output") == 1 ]]
+  contains "$output" '+ADSM_UNIT('
+}
+
+@test "--adsm-explain gives each decision and its reason" {
+  run -0 adsmcc --adsm-explain --adsm-diff "$ROOT/tests/rungs.cu"
+  grep -E 'rungs.cu:[0-9]+:[0-9]+: remark: write hoisted to line [0-9]+: adsmAcquireOverwrite\(a, 0, n\);' <<<"$output"
+  contains "$output" 'remark: write checked in place: its address is not a fixed pointer plus multiples of loop counters'
+  contains "$output" 'remark: scale is closed: ADSM_WRITES(0, out), ADSM_READS(1, in)'
+  grep -E 'remark: walk is open, and may write any object: .*rungs.cu:[0-9]+ ' <<<"$output"
+  contains "$output" 'remark: what fwrite touches is held for the call'
+  contains "$output" 'remark: the object is mapped unless elsewhere is translated'
+}
+
+@test "a kernel's summary comes from its body and callees, not from const" {
+  cat >kernels.cu <<'END'
+struct view { float *data; __device__ float &at(int i) const { return data[i]; } };
+__device__ float load(float *p) { return __ldg(p); }
+__global__ void copy(view to, view from, float *more, float *unused) {
+  __shared__ float tile[4];
+  volatile float *shared = tile;
+  for (int i = 0; i < 4; i++) shared[i] += load(more);
+  to.at(0) = from.at(0) + tile[0];
+}
+void launch(view a, view b, float *p) { copy<<<1, 1>>>(a, b, p, p); }
+END
+  run -0 adsmcc --adsm-diff kernels.cu
+  contains "$output" 'adsmReleaseToDevice(ADSM_WRITES(0, to), ADSM_READS(1, from), ADSM_READS(2, more)), copy'
+}
+
+@test "emitted sources build under plain nvcc with the printed flags, with no new warning" {
+  cp -r "$ROOT/tests/programs" source
+  for file in loops.c expressions.c cxx_basics.cu; do
+    flags=$(adsmcc --adsm-emit=out "source/$file")
+    nvcc -isystem "$BUILD/include" -Xcompiler -Wall,-Wextra,-Wshadow -c "source/$file" 2>before
+    eval "nvcc $flags -Xcompiler -Wall,-Wextra,-Wshadow -c out/source/$file" 2>after
+    [[ $(grep -c warning after) -le $(grep -c warning before) ]]
+    nm "${file%.*}.o" | grep -q 'U adsmAcquire'
+  done
+}
+
+@test "an emitted source keeps its lines, and is left alone when it is emitted again" {
+  cp "$ROOT/samples/jacobi.cu" .
+  adsmcc --adsm-emit=first jacobi.cu
+  [[ $(grep -n 'settled after' first/jacobi.cu) == $(grep -n 'settled after' jacobi.cu) ]]
+  (cd first && adsmcc --adsm-emit=../second jacobi.cu)
+  cmp first/jacobi.cu second/jacobi.cu
+}
+
+@test "an emitted source refuses an untranslated header" {
+  mkdir include
+  echo 'static int first(int *p) { return *p; }' >include/first.h
+  printf '#include <first.h>\nint get(int *p) { return first(p); }\n' >main.c
+  flags=$(adsmcc --adsm-emit=out -Iinclude main.c)
+  eval "nvcc $flags -Iinclude -c out/main.c"
+  run ! adsmcc -Iinclude -c out/main.c
+  contains "$output" 'the translated "first.h" must be found ahead of the original'
+}
+
+@test "--adsm-emit never overwrites the user's files" {
+  echo 'int get(int *p) { return *p; }' | tee main.c >copy
+  run -1 adsmcc --adsm-emit=. main.c
+  contains "$output" 'would overwrite main.c'
+  cmp main.c copy
+}
+
+@test "a file translates alike however it was saved" {
+  cat >clean <<'END'
+#include "device.h"
+#define SECOND(p) \
+  (p[1 % p[2]])
+int main(void) {
+  int *p = counted(N, 1), *other = counted(N, 0); // é
+  for (int i = 0; i < \
+       N; i++)
+    p[i] += SECOND(
+        other);
+  return device_value(p) != 2 || __LINE__ != 10;
+}
+END
+  mkdir 'a folder'
+  sed 's/$/\r/' clean >'a folder/crlf.c'
+  { printf '\xef\xbb\xbf' && cat clean; } >'a folder/bom.c'
+  iconv -f UTF-8 -t ISO-8859-1 clean >'a folder/latin é.c'
+  { cat clean && printf '// no last newline'; } >'a folder/unended.c'
+  for file in 'a folder'/*.c; do
+    build_with_device "$file"
+    runs_with 0
+  done
+}
+
+@test "what is not followed is mapped, with its file and line" {
+  cat >main.c <<'END'
+#include "device.h"
+#define NUMBERED(p) (p[0] + __COUNTER__)
+int main(void) { return NUMBERED(counted(N, 5)) + __COUNTER__ != 6; }
+END
+  build_with_device main.c
+  runs_with 1
+  contains "$(<errors)" 'main.c:3: this macro cannot be written out'
+}
+
+@test "a compound literal outlives the store of its address" {
+  cat >main.c <<'END'
+#include "device.h"
+int main(void) {
+  int **slot = (int **)counted(N, 0);
+  *slot = (int[]){1, 2, 3};
+  return (*slot)[2] != 3;
+}
+END
+  build_with_device -O2 main.c
+  runs_with 1
+  contains "$(<errors)" 'main.c:4: an object is mapped'
+}
+
+@test "a file that only the real compiler accepts is compiled untranslated, with a warning" {
+  cat >main.c <<'END'
+#include "device.h"
+int main(void) {
+  int first(int *p) { return *p; } /* a nested function, which clang lacks */
+  return first(counted(N, 5)) != 5;
+}
+END
+  run -0 build_with_device main.c
+  contains "$output" 'adsmcc: warning: main.c is compiled untranslated'
+  runs_with 1
+}

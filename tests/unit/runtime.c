@@ -1,0 +1,90 @@
+// The protocol on the emulator: random host accesses, holds and device work against a plain array.
+#include <adsm.h>
+#include <adsm/unit.h>
+#include <string.h>
+
+#include "runtime/heap.h"
+#include "runtime/lock.h"
+#include "runtime/work.h"
+#include "unit.h"
+
+enum { SIZE = 9 * BLOCK_SIZE + 1000, STEPS = 4000 };
+
+static unsigned char *shared, expected[SIZE];
+
+static size_t below(size_t bound) {
+  static unsigned long long state = 1;
+  state = state * 6364136223846793005ULL + 1442695040888963407ULL;
+  return (size_t)(state >> 33) % bound;
+}
+
+static void host_step(size_t at, size_t size, adsmMode mode) {
+  const adsmMark mark = adsmAcquireBytes((uintptr_t)shared + at, size, mode);
+  CHECK(mode == ADSM_OVERWRITING || memcmp(shared + at, expected + at, size) == 0);
+  const int byte = (int)below(256);
+  if (mode != ADSM_READING) memcpy(shared + at, memset(expected + at, byte, size), size);
+  adsmRelease(mark);
+}
+
+// Like a kernel, it is taken to write the whole object, and is left queued.
+static void device_step(size_t at, size_t size) {
+  struct object *object = heap_find((uintptr_t)shared);
+  const int byte = (int)below(256);
+  CHECK(work_begin(cudaStreamLegacy));
+  work_touch(object, object->start, object_end(object), ADSM_WRITING);
+  work_ready();
+  CHECK(work_end(cudaMemsetAsync(shared + at, byte, size, cudaStreamLegacy)) == cudaSuccess);
+  memset(expected + at, byte, size);
+}
+
+static void device_step_under_a_hold(size_t at, size_t size) {
+  const size_t held = below(SIZE - 1);
+  const adsmMark mark = adsmAcquireBytes((uintptr_t)shared + held, 2, ADSM_WRITING);
+  device_step(at, size);
+  CHECK(shared[held] == expected[held]);
+  expected[held + 1] = ++shared[held + 1];
+  adsmRelease(mark);
+}
+
+static void check_counts(void) {
+  const struct object *object = heap_find((uintptr_t)shared);
+  size_t counts[STATE_COUNT] = {0};
+  lock_take();
+  for (size_t block = 0; block * BLOCK_SIZE < SIZE; block++) counts[object_state(object, block)]++;
+  CHECK(memcmp(counts, object->blocks_in, sizeof counts) == 0);
+  CHECK(TAILQ_EMPTY(&objects_dirty) == !counts[DIRTY]);
+  CHECK(TAILQ_EMPTY(&objects_current) == !(counts[DIRTY] + counts[CLEAN]));
+  lock_drop();
+}
+
+static void random_steps(void) {
+  CHECK(adsmMalloc((void **)&shared, SIZE) == cudaSuccess);
+  for (int step = 0; step < STEPS; step++) {
+    const size_t at = below(SIZE), size = 1 + below(below(2) ? SIZE - at : smaller(SIZE - at, 100)),
+                 kind = below(8);
+    if (kind == 0) device_step(at, size);
+    if (kind == 1) device_step_under_a_hold(at, size);
+    if (kind > 1) host_step(at, size, (adsmMode)(ADSM_READING + kind % 3));
+    if (!below(4)) check_counts();
+  }
+  CHECK(adsmFree(shared) == cudaSuccess);
+}
+
+static void lookups(void) {
+  for (size_t size = 1; size < (size_t)8 << 20; size += 1 + size / 5) {
+    void *first = NULL, *second = NULL;
+    CHECK(adsmMalloc(&first, size) == cudaSuccess && adsmMalloc(&second, size) == cudaSuccess);
+    const struct object *object = heap_find((uintptr_t)first);
+    CHECK(object && object->size == size && heap_find((uintptr_t)first + size) == object);
+    CHECK(heap_find((uintptr_t)second) != object);
+    CHECK(adsmFree(first) == cudaSuccess && !heap_find((uintptr_t)first) && adsmFree(second) == cudaSuccess);
+  }
+  CHECK(!heap_next(0, UINTPTR_MAX));
+}
+
+int main(void) {
+  adsmRegisterUnit("linked program\n");
+  random_steps();
+  lookups();
+  return 0;
+}
