@@ -46,8 +46,9 @@ static bool take_own_option(struct command *command, const char *word) {
     if (!is_among(word, option->names)) continue;
     if (option->flag)
       *(bool *)((char *)command + option->flag) = true;
-    else if (!*(command->emit_folder = strchr(word, '=') + 1))
-      reject(word);
+    else
+      command->emit_folder = strchr(word, '=') + 1;
+    if (command->emit_folder && !*command->emit_folder) fail("%s needs a folder", word);
     return true;
   }
   if (is_among(word, "--adsm* -adsm*")) reject(word);

@@ -79,7 +79,7 @@ static const char *common_root(const replacements *files) {
   const char *root = real_path(".");
   bool all_inside = root != NULL;
   EACH(file, *files) all_inside = all_inside && is_inside(absolute(file->path), root);
-  if (all_inside) return root;
+  if (all_inside || !files->items) return root;
   root = folder_of(absolute(files->items[0].path));
   EACH(file, *files)
     while (!is_inside(absolute(file->path), root)) root = folder_of(root);

@@ -1,8 +1,12 @@
 #include "fetch.h"
 
+#include <stdlib.h>
+#include <unistd.h>
+
 #include "arena.h"
 #include "check.h"
 #include "heap.h"
+#include "lock.h"
 #include "settings.h"
 #include "stats.h"
 #include "transfer.h"
@@ -62,6 +66,22 @@ static void gather_with_neighbours(struct object *object) {
       gather_stale(blocks_of(each));
 }
 
+static pid_t reading_process;
+static bool is_exiting;
+
+// A transfer that outlived CUDA's own exit handler would fail, and end a finished program with an error.
+static void stop_reading_ahead(void) {
+  if (getpid() != reading_process) return;
+  lock_take();
+  is_exiting = true;
+  lock_drop();
+}
+
+static bool may_read_ahead(void) {
+  if (!reading_process && atexit(stop_reading_ahead) == 0) reading_process = getpid();
+  return reading_process && !is_exiting;
+}
+
 // A streak is a run of misses, each at the end of what was fetched before. While the host works on
 // one window of it, the next is on its way. A reader that reaches that window misses there, because
 // its blocks stay stale until someone takes the lock.
@@ -75,7 +95,7 @@ static void read_ahead(struct blocks wanted) {
   const size_t window =
       smaller((wanted.end - object->streak_start) / READ_AHEAD_DIVISOR, MAX_READ_AHEAD_BLOCKS);
   const size_t end = smaller(object->streak_end + window, blocks_of(object).end);
-  if (object->streak_end - wanted.end > window) return;
+  if (object->streak_end - wanted.end > window || !may_read_ahead()) return;
   gather_stale((struct blocks){object, object->streak_end, end});
   object->streak_end = end;
   if (incoming.count) stats_add(BYTES_TO_HOST, transfer_start_to_host());

@@ -137,10 +137,9 @@ struct object *heap_allocate(size_t size) {
   struct size_class *size_class = class_for(size);
   struct extent *extent = TAILQ_FIRST(&size_class->with_room);
   if (!extent) extent = add_extent(size_class, size);
-  if (!extent) return NULL;
+  struct object *object = extent ? extent->free_slots : NULL;
+  if (!object || (object->used_before && !clear(object->start, size))) return NULL;
 
-  struct object *object = extent->free_slots;
-  if (object->used_before && !clear(object->start, size)) return NULL;
   extent->free_slots = object->next_free;
   extent->live_count++;
   if (!has_room(extent)) TAILQ_REMOVE(&size_class->with_room, extent, link);

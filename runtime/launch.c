@@ -30,7 +30,8 @@ void launch_push(void) {
 }
 
 void launch_pop(void) {
-  const bool kept = summaries.depth && --summaries.depth < MAX_NESTING;
+  const bool kept = summaries.depth && summaries.depth <= MAX_NESTING;
+  if (summaries.depth) summaries.depth--;
   summaries.popped = kept ? summaries.pushed[summaries.depth] : open_summary;
 }
 

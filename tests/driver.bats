@@ -76,7 +76,7 @@ int main(int argc, char **) {
 END
   run -0 adsmcc -deviceemu -g -Iinclude -MMD -c main.cu
   contains "$output" 'main.cu(4): warning'
-  [[ $(tr -d ' \\\n' <main.d) == main.o:main.cuinclude/where.h ]]
+  nvcc -Iinclude -MM main.cu | cmp - main.d
   adsmcc -deviceemu main.o -o program
   run -0 ./program
   contains "$output" 'include/where.h:2'

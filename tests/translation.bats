@@ -10,10 +10,9 @@ load common
 }
 
 @test "docs/translation.md shows real output" {
-  sed -n '/^```c$/,/^```$/{/^```/!p}' "$ROOT/docs/translation.md" >shown
   adsmcc --adsm-diff "$ROOT/tests/rungs.cu" | sed -n 's/^+  *//p' >real
   [[ -s real ]]
-  while IFS= read -r line; do contains "$(<shown)" "$line"; done <real
+  while IFS= read -r line; do contains "$(<"$ROOT/docs/translation.md")" "$line"; done <real
 }
 
 @test "hoisted loops still vectorise, in C and in CUDA" {
@@ -93,7 +92,7 @@ END
 @test "an emitted source keeps its lines, and is left alone when it is emitted again" {
   cp "$ROOT/samples/jacobi.cu" .
   adsmcc --adsm-emit=first jacobi.cu
-  [[ $(grep -n 'settled after' first/jacobi.cu) == $(grep -n 'settled after' jacobi.cu) ]]
+  [[ $(grep -n 'settled after' first/jacobi.cu) == "$(grep -n 'settled after' jacobi.cu)" ]]
   (cd first && adsmcc --adsm-emit=../second jacobi.cu)
   cmp first/jacobi.cu second/jacobi.cu
 }

@@ -35,11 +35,12 @@ struct text identity_rename(struct text contents) {
           is_in_condition(renamed.bytes, at))
         at[length - 1] = 'A';
   }
+  static const char stand_in[] = {'t', 'y', 'p', 'e', 'o', 'f', ' '};
   // front/parse.c has _Atomic stand for a plain qualifier, which _Atomic(int) is not.
   for (char *at = renamed.bytes; (at = strstr(at, "_Atomic")); at++) {
     const char *rest = at + strlen("_Atomic");
     if ((at == renamed.bytes || !is_word(at[-1])) && rest[strspn(rest, " ")] == '(')
-      memcpy(at, "typeof ", strlen("_Atomic"));
+      memcpy(at, stand_in, sizeof stand_in);
   }
   return renamed;
 }

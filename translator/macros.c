@@ -47,6 +47,7 @@ static void collect_regions(struct job *job) {
   EACH(source, job->program->sources)
     EACH(use, (*source)->uses)
       if (use->wanted) PUSH(job->regions, (struct region){.span = {*source, use->begin, use->end}});
+  if (!job->regions.items) return;
   qsort(job->regions.items, job->regions.count, sizeof *job->regions.items, compare_regions);
   size_t kept = 0;
   EACH(region, job->regions) {

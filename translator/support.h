@@ -28,8 +28,10 @@ void *grow(void *items, size_t count, size_t *capacity, size_t item_size);
    (list).items[(list).count] = (__VA_ARGS__), (list).count++)
 #define LAST(list) ((list).items[(list).count - 1])
 // Declares `item` as a pointer to each element in turn. The list must not grow meanwhile.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is declared
 #define EACH(item, list)                                                                                     \
   for (__typeof__(*(list).items) *item = (list).items; item && item < (list).items + (list).count; item++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 typedef LIST(const char *) strings;
 
@@ -45,7 +47,7 @@ void text_print(struct text *text, const char *pattern, ...) PRINTF_LIKE(2);
 const char *text_string(const struct text *text);
 
 const char *format(const char *pattern, ...) PRINTF_LIKE(1);
-const char *format_list(const char *pattern, va_list values) __attribute__((format(printf, 1, 0)));
+const char *format_list(const char *pattern, va_list values) __attribute__((format(printf, 1, 0), nonnull));
 const char *copy_of(const char *bytes, size_t size);
 // A C string literal, quotes included, that stands for any bytes.
 const char *quoted(const char *string);

@@ -206,8 +206,10 @@ struct node *strip_casts(const struct node *node);
 struct node *context_of(const struct node *node, const struct node **through);
 
 // The next node of `root`'s tree in source order, or NULL; the second leaves out `node`'s own kids.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is declared
 #define EACH_NODE(each, root)                                                                                \
   for (struct node *each = (struct node *)(root); each; each = node_next(each, root))
+// NOLINTEND(bugprone-macro-parentheses)
 struct node *node_next(const struct node *node, const struct node *root);
 struct node *node_after(const struct node *node, const struct node *root);
 void node_add(struct node *parent, struct node *added);

@@ -1,4 +1,5 @@
 // What C has and C++ lacks.
+// flags: -Xcompiler -fopenmp
 // stats: mapped_objects=0
 #include <complex.h>
 #include <setjmp.h>
@@ -16,6 +17,9 @@ struct flexible {
 };
 
 static jmp_buf escape;
+
+inline int inlined(int *p) { return ++*p; }
+extern int inlined(int *p);
 
 static long diagonal(int n, int matrix[n][n]) {
   long sum = 0;
@@ -40,12 +44,26 @@ static void clear_until_left(int *p) {
   }
 }
 
+static void count_in_parallel(int *bins, const int *keys) {
+#pragma omp parallel for num_threads(2)
+  for (int i = 0; i < 100; i++) {
+#pragma omp atomic
+    bins[keys[i] % 2] += 1;
+#pragma omp atomic
+    bins[keys[i] % 2] = bins[keys[i] % 2] + keys[1];
+  }
+}
+
 int main(void) {
+  int *bins = counted(N, 0);
+  count_in_parallel(bins, counted(N, 0));
+  EXPECT(device_value(bins + 1), 101);
+
   int sized[*counted(N, 3)];
   EXPECT(sizeof sized, 3 * sizeof(int));
   EXPECT(sizeof(char[*counted(N, 4)]), 4);
   EXPECT(diagonal(200, (int (*)[200])counted(N, 0)), 201 * 199 * 100);
-  EXPECT(old_style(counted(N, 5), 1), 6);
+  EXPECT(old_style(counted(N, 5), 1) + inlined(counted(N, 1)), 8);
 
   struct point named = {.y = counted(N, 6)[0]}, *points = (struct point *)counted(N, 0);
   points[1] = (struct point){named.y, counted(N, 7)[0]};

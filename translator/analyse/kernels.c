@@ -290,7 +290,9 @@ static places call_library(const struct node *node) {
   }
   if (equal(name, "malloc")) return GLOBAL;
   if (!names_memory(node) && !holds_pointers(node->type)) return 0;
-  return all ? all : ANY_OBJECT;
+  // CUDA's own classes, such as a thread block's group, point only to CUDA's own memory.
+  const bool is_cudas_own = node->function->family == FAMILY_CUDA && node->type->record;
+  return all ? all : is_cudas_own ? ON_CHIP : ANY_OBJECT;
 }
 
 static struct frame *frame_for(const struct node *node) {

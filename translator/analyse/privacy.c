@@ -126,7 +126,7 @@ static void note_mention(const struct node *mention) {
          !is_statement(place->parent))
     place = place->parent;
   // In C++ the result of an assignment can be bound too.
-  if (is_store(place) && place->parent->use == USE_ADDRESS) place = place->parent;
+  if (place->parent && is_store(place) && place->parent->use == USE_ADDRESS) place = place->parent;
   const bool is_asm_operand = place->parent && place->parent->kind == NODE_ASM;
   if (variable->is_alias || (place->use != USE_ADDRESS && place->use != USE_READ_OR_BIND && !is_asm_operand))
     return;

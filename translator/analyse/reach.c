@@ -29,7 +29,10 @@ bool owns_private_memory(const struct type *type) {
   return is_standard(type, containers) && !equal(type->record->name, "initializer_list");
 }
 
-static enum reach farther(enum reach a, enum reach b) { return a > b ? a : b; }
+static enum reach farther(enum reach a, enum reach b) {
+  if (a > b) return a;
+  return b;
+}
 
 static bool is_text(const struct type *type) {
   return type->kind == TYPE_POINTER && type->target->kind == TYPE_INTEGER && type->target->size == 1;

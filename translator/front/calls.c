@@ -108,6 +108,11 @@ static struct node *lower_argument(CXCursor call, CXCursor argument, size_t inde
   return node;
 }
 
+static struct node *adopt(struct node *call, struct node *part) {
+  if (part) node_add(call, part);
+  return part;
+}
+
 struct node *lower_call(CXCursor cursor) {
   struct parts parts = {.arguments = arguments_of(cursor)};
   const cursors others = other_operands(cursor, parts.arguments);
@@ -131,9 +136,9 @@ struct node *lower_call(CXCursor cursor) {
   node->signature = signature_of(&parts);
   node->is_dynamic = parts.function && parts.function->is_virtual && clang_Cursor_isDynamicCall(cursor);
   node->is_arrow = parts.object && parts.object->type->kind == TYPE_POINTER;
-  if ((node->object = parts.object)) node_add(node, parts.object);
-  if ((node->through = parts.through)) node_add(node, parts.through);
-  if ((node->configuration = parts.configuration)) node_add(node, parts.configuration);
+  node->object = adopt(node, parts.object);
+  node->through = adopt(node, parts.through);
+  node->configuration = adopt(node, parts.configuration);
   if (node->type->kind == TYPE_ARRAY && !constructs && !names_memory(node))
     node->type = type_decayed(node->type);
   return node;

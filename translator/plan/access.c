@@ -3,7 +3,9 @@
 //   x = p[i];   ->  x = ADSM_READ(p[i]);
 //   p[i] += x;  ->  ADSM_WRITE(p[i]) += x;       and in C, ADSM_HOLD(...) around it
 //   p->bit = 1; ->  ADSM_WRITE_AT(p)->bit = 1;
+#include "extents.h"
 #include "plan.h"
+#include "print.h"
 
 // The assignment, increment or asm statement that stores to the place.
 static const struct node *store_of(const struct node *place) {
@@ -50,12 +52,33 @@ static bool plan_capture(struct plan *plan, const struct node *access) {
   return lambda->span.source != NULL;
 }
 
+// OpenMP prescribes the form of an atomic statement, so its target is acquired ahead of the pragma.
+static bool plan_atomic_store(struct plan *plan, const struct node *access, const struct node *store) {
+  const struct node *statement = store;
+  while (statement->parent && !is_statement(statement->parent)) statement = statement->parent;
+  struct span extent;
+  if (!atomic_extent(statement, &extent)) return false;
+  EACH(part, access->kids)
+    if (has_side_effects(*part)) return false;
+  const char *target = print_checked(access), *written = span_text(access->span);
+  if (!target || !written) return false;
+  plan->function->is_edited = true;
+  edit_wrap(extent, LAYER_STATEMENT, format(" { adsmReleaseOnExit(); adsmAcquireWrite(&%s, 0, 1);", target),
+            " }");
+  EACH_NODE(node, statement) {
+    const char *text = is_access(node) ? span_text(node->span) : NULL;
+    EACH_NODE(part, node) part->is_covered |= text && equal(text, written);
+  }
+  return true;
+}
+
 void plan_access(struct plan *plan, const struct node *access) {
   static const char *const macros[2][2] = {{"ADSM_READ", "ADSM_READ_AT"}, {"ADSM_WRITE", "ADSM_WRITE_AT"}};
   if (plan_capture(plan, access)) return;
   bool through_pointer = false;
   const struct node *checked = checked_part(access, &through_pointer);
   const struct node *store = is_store(access) ? store_of(access->parent) : NULL;
+  if (store && plan_atomic_store(plan, access, store)) return;
   if (store && store->kind == NODE_ASM) {
     map_object(plan, checked, through_pointer, "it is an operand of asm; copy it to a variable first");
   } else if (has_fragile_literal(plan, store ? store : access)) {

@@ -30,6 +30,10 @@ static bool is_harmless(const struct node *operand) {
          bare->type->kind == TYPE_POINTER;
 }
 
+static const char *callee_name(const struct node *call) {
+  return call->function && !call->is_dynamic ? call->function->name : "the function called";
+}
+
 static void trust(struct plan *plan, const struct node *call, const char *callee) {
   if (!callee) {
     plan_map_everything(plan, call->span, "stored pointers are handed to code that keeps or follows them",
@@ -38,7 +42,7 @@ static void trust(struct plan *plan, const struct node *call, const char *callee
   }
   plan_remark(plan, call->span,
               "all shared memory is mapped unless %s is translated: it can reach any object from here",
-              equal(callee, "*") ? "the function called" : call->function->name);
+              callee_name(call));
   plan_fact(plan, "trusts %s %s", callee, span_site(call->span));
 }
 
@@ -55,8 +59,7 @@ void plan_escape(struct plan *plan, const struct node *call, const struct node *
   if (operand->kind == NODE_DEFAULT_ARGUMENT || !operand->span.source) {
     trust(plan, call, callee);
   } else if (callee) {
-    plan_remark(plan, operand->span, "the object is mapped unless %s is translated",
-                equal(callee, "*") ? "the function called" : call->function->name);
+    plan_remark(plan, operand->span, "the object is mapped unless %s is translated", callee_name(call));
     plan_wrap(plan, operand, LAYER_ARGUMENT, "ADSM_PASS", quoted(callee));
   } else {
     plan_remark(plan, operand->span,

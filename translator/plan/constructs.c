@@ -8,14 +8,13 @@ static const char use_pointers[] = "use plain pointers and indices there";
 static bool takes_pointers(const struct function *function) {
   if (function->class_of || function->type->is_variadic) return true;
   EACH(parameter, function->type->parameters)
-    if (holds_pointers(*parameter)) return true;
+    if (holds_pointers(*parameter) && !((*parameter)->target && is_stream((*parameter)->target))) return true;
   return false;
 }
 
 static bool touches_nothing(const struct function *function) {
   const struct model *model = model_of(function);
-  return model &&
-         (equal(model->arguments, "...-") || is_among(function->name, "cudaFree adsmFree endl flush"));
+  return model && (equal(model->arguments, "...-") || is_among(function->name, "cudaFree adsmFree"));
 }
 
 // Once a function's address is taken, any call through a pointer may end up in it.

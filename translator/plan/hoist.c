@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "affine.h"
+#include "extents.h"
 #include "plan.h"
 
 enum mode { READING, WRITING, OVERWRITING, MODE_COUNT };

@@ -69,7 +69,8 @@ static bool format_lacks(const struct node *call, const char *conversions) {
   if (pattern->kind != NODE_STRING) return false;
   for (const char *at = pattern->name; (at = strchr(at, '%'));) {
     at += 1 + strspn(at + 1, "-+ #'0123456789.*$hljztqL");
-    if (*at && strchr(conversions, *at++)) return false;
+    if (*at && strchr(conversions, *at)) return false;
+    if (*at) at++;
   }
   return true;
 }

@@ -1,4 +1,4 @@
-// What is known about a loop: how it counts, what stays the same inside it, and where it can be wrapped.
+// What is known about a loop: how it counts, and what stays the same inside it.
 #ifndef ADSM_LOOPS_H
 #define ADSM_LOOPS_H
 
@@ -34,8 +34,5 @@ bool loop_keeps(const struct loop *loop, const struct node *node, bool *may_trap
 
 // The value of a variable that is declared in the loop and never changed, or NULL.
 const struct node *loop_definition(const struct loop *loop, const struct variable *variable);
-
-// Finds the text to wrap: the statement, and the pragmas that belong to it. Returns an obstacle, or NULL.
-const char *loop_extent(const struct node *node, struct span *extent, bool *has_pragma);
 
 #endif

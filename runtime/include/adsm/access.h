@@ -9,7 +9,8 @@
 #endif
 
 #define ADSM_API __attribute__((__visibility__("default")))
-#define ADSM_INLINE static __inline__ __attribute__((__always_inline__, __unused__))
+/* Not static, which the user's own inline functions could not refer to. */
+#define ADSM_INLINE extern __inline__ __attribute__((__always_inline__, __gnu_inline__))
 
 typedef __SIZE_TYPE__ adsmSize;
 typedef __PTRDIFF_TYPE__ adsmIndex;

@@ -27,3 +27,8 @@ __host__ float rsqrtf(float), rcbrtf(float), sinpif(float), cospif(float), erfin
     erfcxf(float), normcdff(float), normcdfinvf(float);
 __host__ double rsqrt(double), rcbrt(double), sinpi(double), cospi(double), erfinv(double), erfcinv(double),
     erfcx(double), normcdf(double), normcdfinv(double);
+
+/* The host's view of an extended lambda is a plain closure here. */
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false

@@ -1,4 +1,5 @@
-// Where a loop begins and ends in the text, which libclang gives without the last semicolon or pragmas.
+#include "extents.h"
+
 #include <string.h>
 
 #include "loops.h"
@@ -35,7 +36,7 @@ static size_t preamble_of(const struct source *source, size_t first) {
   return first;
 }
 
-static bool can_pass_over(const struct source *source, size_t first, size_t end) {
+static bool can_pass_over(const struct source *source, size_t first, size_t end, const char *pragmas) {
   int depth = 0;
   for (size_t at = first; at < end; at++) {
     const bool is_operator = is(source, at, "_Pragma");
@@ -45,9 +46,8 @@ static bool can_pass_over(const struct source *source, size_t first, size_t end)
     depth += is(source, at + 1, "if ifdef ifndef") - is(source, at + 1, "endif");
     const bool is_conditional =
         is(source, at + 1, "if ifdef ifndef endif") || (depth && is(source, at + 1, "else elif"));
-    const bool is_loop_pragma =
-        (is_operator || is(source, at + 1, "pragma")) && mentions(source, at, next, loop_pragmas);
-    if (depth < 0 || (!is_conditional && !is_loop_pragma)) return false;
+    const bool belongs = (is_operator || is(source, at + 1, "pragma")) && mentions(source, at, next, pragmas);
+    if (depth < 0 || (!is_conditional && !belongs)) return false;
   }
   return depth == 0;
 }
@@ -77,7 +77,8 @@ static bool ends_without_semicolon(const struct node *node) {
   return node->kind == NODE_BLOCK;
 }
 
-static const char *find_begin(struct span *extent, const struct node *loop, bool *has_pragma) {
+static const char *find_begin(struct span *extent, const struct node *loop, const char *pragmas,
+                              bool *has_pragma) {
   struct source *source = extent->source;
   const size_t first = source_token_at(source, extent->begin), preamble = preamble_of(source, first);
   if (!preamble) return "the loop starts its file";
@@ -86,26 +87,37 @@ static const char *find_begin(struct span *extent, const struct node *loop, bool
   span_need_edges((struct span){source, before.begin, before.end});
   if (!is(source, preamble - 1, "; { } ) : else do"))
     return "something that may belong to the loop stands ahead of it";
-  *has_pragma = preamble_mentions(loop, loop_pragmas);
-  if (*has_pragma && !can_pass_over(source, preamble, first))
+  *has_pragma = preamble_mentions(loop, pragmas);
+  if (*has_pragma && !can_pass_over(source, preamble, first, pragmas))
     return "the directives ahead of the loop cannot be passed over";
   if (*has_pragma) extent->begin = before.end;
   return NULL;
 }
 
+static bool find_end(struct span *extent, const struct node *statement) {
+  const struct source *source = extent->source;
+  const size_t next = source_token_at(source, extent->end);
+  if (ends_without_semicolon(statement)) return true;
+  if (!is(source, next, ";") || source->tokens.items[next].in_directive) return false;
+  extent->end = source->tokens.items[next].end;
+  return true;
+}
+
 const char *loop_extent(const struct node *node, struct span *extent, bool *has_pragma) {
   *extent = node->span;
-  struct source *source = extent->source;
-  if (!source) return "the loop is spread over files";
+  if (!extent->source) return "the loop is spread over files";
   span_need_edges(*extent);
   for (const struct node *outer = loop_around(node); outer; outer = loop_around(outer))
     if (preamble_mentions(outer, "collapse tile")) return "the loop is collapsed into the one around it";
   if (has_troublesome_pragma(*extent)) return "a pragma lets the loop's body wait, or run later";
-  if (!ends_without_semicolon(node)) {
-    const size_t next = source_token_at(source, extent->end);
-    if (!is(source, next, ";") || source->tokens.items[next].in_directive)
-      return "the loop's semicolon is out of reach";
-    extent->end = source->tokens.items[next].end;
-  }
-  return find_begin(extent, node, has_pragma);
+  if (!find_end(extent, node)) return "the loop's semicolon is out of reach";
+  return find_begin(extent, node, loop_pragmas, has_pragma);
+}
+
+bool atomic_extent(const struct node *statement, struct span *extent) {
+  bool has_pragma = false;
+  *extent = statement->span;
+  if (!preamble_mentions(statement, "omp") || !preamble_mentions(statement, "atomic")) return false;
+  span_need_edges(*extent);
+  return find_end(extent, statement) && !find_begin(extent, statement, "atomic", &has_pragma);
 }
