@@ -21,7 +21,6 @@ static int run_compiler(const struct job *job, const replacements *files, struct
   const struct command *command = job->command;
   struct run run = {.words = compiler_of(command), .errors = errors};
   add_list(&run.words, compile_flags(command, job->kept ? ROLES(ROLE_KEEP) : 0));
-  add_list(&run.words, our_flags(command));
   if (job->kept) ADD(run.words, "--keep", "--keep-dir", job->kept);
   if (job->source->language_name) ADD(run.words, "-x", job->source->language_name);
   ADD(run.words, command_find(command, ROLE_ASSEMBLY_ONLY) ? "-S" : "-c", job->source->value, "-o",

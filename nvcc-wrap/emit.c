@@ -12,7 +12,6 @@
 static int report_failure(const struct command *command, const struct argument *source, const char *why) {
   struct run run = {.words = compiler_of(command)};
   add_list(&run.words, compile_flags(command, ROLES(ROLE_DEPENDENCIES) | ROLES(ROLE_KEEP)));
-  add_list(&run.words, our_flags(command));
   if (source->language_name) ADD(run.words, "-x", source->language_name);
   ADD(run.words, "-c", source->value, "-o", format("%s/unused.o", scratch_folder()));
   const int status = run_tool(run);

@@ -73,22 +73,27 @@ strings our_flags(const struct command *command) {
   return flags;
 }
 
+static bool contains(strings words, const char *patterns) {
+  EACH(word, words)
+    if (is_among(*word, patterns)) return true;
+  return false;
+}
+
 strings compile_flags(const struct command *command, uint32_t also_left_out) {
   const uint32_t for_link = ROLES(ROLE_ARCHIVE) | ROLES(ROLE_SHARED) | ROLES(ROLE_AFTER_COMPILING) |
                             ROLES(ROLE_LIBRARY) | ROLES(ROLE_LIBRARY_FOLDER);
   const uint32_t phases =
       ROLES(ROLE_COMPILE_ONLY) | ROLES(ROLE_COMPILE_RELOCATABLE) | ROLES(ROLE_ASSEMBLY_ONLY);
-  strings flags = command_words(command, FILE_ROLES | ROLES(ROLE_OUTPUT) | ROLES(ROLE_OUTPUT_FOLDER) |
-                                             ROLES(ROLE_LANGUAGE) | for_link | phases | also_left_out);
+  // Ours come first, because a header that the user forces in may be translated too.
+  strings flags = our_flags(command);
+  add_list(&flags, command_words(command, FILE_ROLES | ROLES(ROLE_OUTPUT) | ROLES(ROLE_OUTPUT_FOLDER) |
+                                              ROLES(ROLE_LANGUAGE) | for_link | phases | also_left_out));
+  // The link must be able to read the object's symbols.
+  if (contains(flags, "-flto*") && !strstr(command->compiler ? command->compiler : "", "clang"))
+    PUSH(flags, "-ffat-lto-objects");
   if (command_find(command, ROLE_COMPILE_RELOCATABLE) && !command_find(command, ROLE_RELOCATABLE))
     PUSH(flags, "-rdc=true");
   return flags;
-}
-
-static bool contains(strings words, const char *patterns) {
-  EACH(word, words)
-    if (is_among(*word, patterns)) return true;
-  return false;
 }
 
 // The first step that names a language and is not for the device reads the user's source.
@@ -121,7 +126,6 @@ static bool ask_nvcc(strings words, struct host_call *call) {
 bool host_call_for(const struct command *command, const struct argument *source, struct host_call *call) {
   strings words = compiler_of(command),
           flags = compile_flags(command, ROLES(ROLE_DEPENDENCIES) | ROLES(ROLE_KEEP));
-  add_list(&flags, our_flags(command));
   if (!command->is_nvcc) {
     *call = (struct host_call){words.items[0], flags};
     return true;

@@ -17,7 +17,7 @@ strings compiler_of(const struct command *command);
 // What every translated file is compiled with: our headers, and the renaming of CUDA's calls to hooks.
 strings our_flags(const struct command *command);
 
-// The user's options, without files, output, phase and whatever is for the link.
+// Those flags, and then the user's options without files, output, phase and whatever is for the link.
 strings compile_flags(const struct command *command, uint32_t also_left_out);
 
 struct host_call {

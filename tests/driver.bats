@@ -83,7 +83,7 @@ END
   contains "$output" 'main.cu:5'
   address=$(nm program | awk '/ t _ZL5where/ { print $1 }')
   [[ $(addr2line -e program "$address") == "$PWD/include/where.h:1" ]]
-  lacks "$(readelf --debug-dump=line main.o)" adsmcc.
+  readelf --debug-dump=decodedline main.o | grep -Eq '^main.cu +5 '
 }
 
 @test "device code is nvcc's own" {
@@ -174,5 +174,13 @@ cudaError_t use(void **p) { return adsmMalloc(p, 1) ? adsmFree(*p) : adsmSync();
   make -s -C "$ROOT" BUILD="$BUILD" install DESTDIR="$PWD/stage" PREFIX=/opt
   mv stage/opt 'moved here'
   'moved here/bin/adsmcc' -deviceemu "$ROOT/samples/vector_add.cu" -o program
+  runs_with 0
+}
+
+@test "a header that is forced in is translated, and link-time optimisation keeps the certificate" {
+  echo 'static int first(int *p) { return *p; }' >first.h
+  printf '#include "device.h"\nint main(void) { return first(counted(N, 5)) != 5; }\n' >main.c
+  adsmcc gcc -O2 -flto -include first.h -I"$ROOT/tests/programs" -c main.c
+  adsmcc g++ -deviceemu -O2 -flto main.o "$BUILD/emu/device.o" -o program
   runs_with 0
 }

@@ -176,3 +176,49 @@ END
   contains "$output" 'adsmcc: warning: main.c is compiled untranslated'
   runs_with 1
 }
+
+@test "everyday kernels are closed, and do not poll" {
+  cat >kernels.cu <<'END'
+#include <cooperative_groups.h>
+struct matrix { int stride; float *cells; };
+__device__ matrix part_of(matrix whole) { matrix part; part.cells = whole.cells + 1; return part; }
+__device__ float twice(float *p) { return 2 * *p; }
+template <float (*read)(float *)> __global__ void all(matrix out, float *in, volatile float *partial, int n) {
+  __syncthreads();
+  cooperative_groups::this_thread_block().sync();
+  float sum = read(in);
+  for (int i = threadIdx.x; i < n; i += blockDim.x)
+    for (int k = 0; k < 4; k++) sum += partial[i + k];
+  __stcs(part_of(out).cells, sum);
+}
+void launch(matrix m, float *p) { all<twice> << <1, 1 >> > (m, p, p, 1); }
+END
+  run -0 adsmcc --adsm-diff kernels.cu
+  contains "$output" 'adsmReleaseToDevice(ADSM_WRITES(0, out), ADSM_READS(1, in), ADSM_READS(2, partial)), all'
+}
+
+@test "an intrinsic that libclang lacks only makes kernels open" {
+  cat >kernels.cu <<'END'
+__global__ void kernel(float *p) { *p = __tanhf(1); }
+float launch(float *p) { kernel<<<1, 1>>>(p); return *p; }
+END
+  run -0 adsmcc --adsm-diff kernels.cu
+  contains "$output" 'ADSM_WRITES_ANY'
+  contains "$output" 'ADSM_READ(*p)'
+}
+
+@test "an OpenMP clause that touches shared memory maps it, and one on private memory does not" {
+  for case in 'counted(N, 0):1' 'local:0'; do
+    cat >main.c <<END
+#include "device.h"
+int main(void) {
+  int local[2] = {0, 1}, *bins = ${case%:*}, *shared = counted(N, 0) ;
+#pragma omp parallel for reduction(+ : bins[:2]) shared(shared)
+  for (int i = 0; i < 10; i++) bins[1] += shared[1];
+  return (${case#*:} ? device_value(bins + 1) : bins[1]) != 11 || local[0];
+}
+END
+    build_with_device -Xcompiler -fopenmp main.c
+    runs_with $((2 * ${case#*:}))
+  done
+}

@@ -32,7 +32,12 @@ static const struct model c_rows[] = {
     {"strncat", "w+ r2", 0},
     {"strtol strtoll strtoul strtoull strtod strtof strtold strtoimax strtoumax", "rs we", 0},
     {"strtok", "wt rs", 0},
-    {"strtok_r", "ws rs p", 0},
+    {"strtok_r", "ws rs pe", 0},
+    {"strsep", "pe rs", 0},
+    {"getline getdelim", "pe we", 0},
+    {"tsearch tfind tdelete", "f we", 0},
+    {"hsearch hsearch_r insque remque", "k", 0},
+    {"rand_r time frexp frexpf modf modff sincos sincosf remquo remquof", "...we", 0},
     {"qsort", "w1*2", 0},
     {"qsort_r", "w1*2 - - - f", 0},
     {"bsearch", "f r2*3", 0},
@@ -78,7 +83,8 @@ static const struct model c_rows[] = {
 static const struct model cuda_rows[] = {
     {"cudaMalloc cudaMallocHost cudaHostAlloc cudaMallocAsync", "we", TRAIT_WAITS | TRAIT_GIVES_PRIVATE},
     {"cudaMallocPitch", "we we", TRAIT_WAITS | TRAIT_GIVES_PRIVATE},
-    {"cudaMallocManaged adsmMalloc", "we", TRAIT_WAITS},
+    {"cudaMallocManaged adsmMalloc cudaEventElapsedTime cudaEventCreate* cudaStreamCreate*", "we",
+     TRAIT_WAITS},
     {"cudaStreamAttachMemAsync cudaMemPrefetchAsync cudaMemAdvise", "...-", TRAIT_WAITS},
     {"cudaMemcpyToSymbol cudaMemcpyToSymbolAsync cudaMemcpyFromSymbol cudaMemcpyFromSymbolAsync", "...-",
      TRAIT_WAITS},
@@ -99,13 +105,18 @@ static const struct model cuda_rows[] = {
     {"*", "", 0},
 };
 
+// Rows go by the bare name, so each must hold for every function and method of that name. Here `f` says
+// that a pointer which is passed by reference is only copied.
 static const struct model cxx_rows[] = {
     {"swap move forward exchange min max minmax addressof get tie make_pair make_tuple push_back begin end "
-     "cbegin cend size data distance next prev ref cref",
+     "cbegin cend size data ref cref",
      "...f", 0},
+    {"distance next prev", "...-", 0},
     {"accumulate inner_product equal mismatch find find_if count count_if all_of any_of none_of min_element "
-     "max_element minmax_element is_sorted lower_bound upper_bound binary_search write operator<<",
+     "max_element minmax_element is_sorted lower_bound upper_bound binary_search operator<< vector basic_string "
+     "basic_string_view append",
      "...r", 0},
+    {"copy copy_if copy_backward transform partial_sum", "r r", TRAIT_TAKES_RANGE},
     {"join wait wait_for wait_until lock unlock try_lock load store sleep_for atomic_* arrive_and_wait acquire",
      "", TRAIT_WAITS},
     {"*", "", 0},
@@ -123,13 +134,20 @@ static const char *plain_name(const char *name) {
   return starts_with(name, "__builtin_") ? name + strlen("__builtin_") : name;
 }
 
+static const struct model *cxx_row(const struct function *function) {
+  const struct model *row = find_row(cxx_rows, function->name);
+  const types parameters = function->type->parameters;
+  const bool takes_range = parameters.count > 2 && parameters.items[0] == parameters.items[1];
+  return row->traits & TRAIT_TAKES_RANGE && !takes_range ? find_row(cxx_rows, "") : row;
+}
+
 static const struct model *look_up(const struct function *function) {
   const struct model *row = find_row(c_rows, plain_name(function->name));
   switch (function->family) {
   case FAMILY_C: return row;
   case FAMILY_CUDA:
     return equal(row->names, "*") || function->class_of ? find_row(cuda_rows, function->name) : row;
-  case FAMILY_CXX: return find_row(cxx_rows, function->name);
+  case FAMILY_CXX: return cxx_row(function);
   case FAMILY_CCCL: return &device_library;
   default: return function->is_generated ? find_row(cxx_rows, "") : NULL;
   }

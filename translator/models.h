@@ -14,6 +14,7 @@ enum trait {
   TRAIT_FILLS = 1 << 6,           // it is memset
   TRAIT_CALLS_BACK = 1 << 7,      // it runs a host function in stream order
   TRAIT_UNHOOKED = 1 << 8,        // it queues device work that the runtime does not see
+  TRAIT_TAKES_RANGE = 1 << 9,     // the row holds only where the first two parameters are a range
 };
 
 // `arguments` has a word for each parameter. The last may start with ... and serves all the rest.

@@ -5,15 +5,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "dialect.h"
 #include "front/front.h"
-#include "identity.h"
 #include "macros.h"
 #include "plan/plan.h"
 
 struct job {
   const struct request *request;
   strings defines;
-  bool renames;
+  bool respells;
   struct plan blank; // with the device's side filled in
 };
 
@@ -29,8 +29,8 @@ static struct program *parse(const struct job *job, const struct program *earlie
   struct parse parse = {.request = job->request, .architecture = architecture, .defines = job->defines};
   for (size_t i = 0; earlier && i < earlier->sources.count; i++) {
     const struct source *source = earlier->sources.items[i];
-    PUSH(parse.files,
-         (struct replacement){source->path, job->renames ? identity_rename(source->parsed) : source->parsed});
+    PUSH(parse.files, (struct replacement){source->path,
+                                           job->respells ? dialect_respell(source->parsed) : source->parsed});
   }
   struct program *program = front_parse(&parse, error);
   for (size_t i = 0; program && earlier && i < program->sources.count; i++) {
@@ -54,15 +54,15 @@ static bool has_unseen_source(const struct program *program, const struct progra
 static struct program *parse_as_written(struct job *job, const char **error) {
   enum { MAX_ROUNDS = 4 };
   struct program *program = parse(job, NULL, NULL, error);
-  if (!program || !identity_is_asked(program)) return program;
-  job->renames = true;
-  job->defines = identity_defines(job->request);
+  if (!program || !dialect_differs(program)) return program;
+  job->respells = true;
+  job->defines = dialect_defines(job->request);
   for (int round = 0; round < MAX_ROUNDS; round++) {
     const struct program *earlier = program;
     program = parse(job, earlier, NULL, error);
     if (!program || !has_unseen_source(program, earlier)) return program;
   }
-  *error = "the headers keep asking which compiler this is";
+  *error = "each parse finds more headers that ask which compiler this is";
   return NULL;
 }
 
@@ -86,7 +86,7 @@ static void parse_device_side(struct job *job, const struct program *host) {
   EACH(architecture, job->request->architectures) {
     const char *error = NULL;
     const struct program *device = parse(job, host, *architecture, &error);
-    job->blank.device_side_is_unknown |= error != NULL;
+    job->blank.device_side_is_unknown |= error || device->has_device_errors;
     if (error) continue;
     analyse_uses(device);
     PUSH(job->blank.device_programs, device);
@@ -97,6 +97,7 @@ static void parse_device_side(struct job *job, const struct program *host) {
 static struct plan make_plan(const struct job *job, const struct program *program) {
   struct plan plan = job->blank;
   plan.program = program;
+  plan.device_side_is_unknown |= program->has_device_errors && !plan.device_programs.count;
   analyse(program);
   plan_program(&plan);
   return plan;

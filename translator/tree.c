@@ -4,6 +4,20 @@ bool is_loop(const struct node *node) {
   return node->kind == NODE_FOR || node->kind == NODE_LOOP || node->kind == NODE_RANGE_FOR;
 }
 
+static bool leaves(const struct node *node, const struct node *loop) {
+  if (!equal(node->name, "break"))
+    return node->kind == NODE_RETURN || (node->kind == NODE_JUMP && !equal(node->name, "continue"));
+  while (node != loop && !is_loop(node) && !(node->kind == NODE_BRANCH && equal(node->name, "switch")))
+    node = node->parent;
+  return node == loop;
+}
+
+bool loop_may_end_early(const struct node *loop) {
+  EACH_NODE(node, loop)
+    if (is_statement(node) && leaves(node, loop)) return true;
+  return false;
+}
+
 static bool is_transparent(const struct node *node) {
   return node->kind == NODE_PARENTHESES || node->kind == NODE_CONVERSION;
 }

@@ -187,7 +187,8 @@ struct macro {
 
 struct program {
   enum language language;
-  bool strict_aliasing;
+  bool strict_aliasing, uses_openmp;
+  bool has_device_errors;        // parts of its device code are missing
   LIST(struct source *) sources; // the main file comes first
   // Those with a body. Initialisers outside functions are the bodies of nameless ones.
   LIST(struct function *) functions;
@@ -198,6 +199,8 @@ static inline struct node *kid(const struct node *node, size_t index) { return n
 static inline struct node *last_kid(const struct node *node) { return LAST(node->kids); }
 static inline bool is_statement(const struct node *node) { return node->kind >= NODE_BLOCK; }
 bool is_loop(const struct node *node);
+// Whether a break, return or goto inside the loop can end it.
+bool loop_may_end_early(const struct node *loop);
 
 // Looks through parentheses and implicit conversions; the second also through casts.
 struct node *strip(const struct node *node);

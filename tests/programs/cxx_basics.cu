@@ -76,6 +76,19 @@ static void library_calls() {
   EXPECT(device_value(p), BLOCK_INTS);
   EXPECT(std::max(*counted(N, 3), 1), 3);
 
+  p = counted(N, 0);
+  std::move(p + 1, p + 3, p);
+  std::copy(p, p + 1, p + BLOCK_INTS);
+  EXPECT(device_value(p + BLOCK_INTS), 1);
+  std::string("A").copy(reinterpret_cast<char *>(p = counted(N, 0)), 1);
+  std::istringstream("B").get(reinterpret_cast<char *>(p + BLOCK_INTS), 2);
+  EXPECT(device_value(p) + device_value(p + BLOCK_INTS), 'A' + 'B');
+
+  // Taking a manipulator's address says nothing about other calls through pointers.
+  std::ostringstream() << std::hex << 1;
+  int (*volatile by_pointer)(const int *) = second_of;
+  EXPECT(by_pointer(counted(N, 1)), 2);
+
   p = counted(N, 'a');
   const std::string_view view(reinterpret_cast<char *>(p), 1);
   add_on_device(p, N, 1);

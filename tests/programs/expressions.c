@@ -132,6 +132,7 @@ static void private_pointers_that_turn_shared(void) {
   EXPECT(copy[0] + q[0], 50);
   unsigned long disguised = (unsigned long)counted(N, 40);
   EXPECT(*(int *)disguised, 40);
+  EXPECT(*((int *)0 + (unsigned long)counted(N, 50) / sizeof(int)), 50);
 }
 
 int main(void) {

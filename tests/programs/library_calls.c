@@ -1,5 +1,6 @@
 // The C and POSIX libraries read and write shared memory, and nothing becomes mapped.
 // stats: mapped_objects=0
+#include <getopt.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdarg.h>
@@ -79,6 +80,17 @@ static void strings(void) {
   EXPECT(strlen(wide), 3 * BLOCK_INTS * sizeof(int));
 }
 
+static void stored_pointers(void) {
+  int *flag = counted(N, 0);
+  char program[] = "program", option[] = "--fast", *words[] = {program, option, NULL};
+  const struct option options[] = {{"fast", no_argument, flag, 7}, {NULL, 0, NULL, 0}};
+  EXPECT(getopt_long(2, words, "", options, NULL), 0);
+  EXPECT(device_value(flag), 7);
+  char *rest = text_on_device("key=value");
+  EXPECT(*strsep(&rest, "="), 'k');
+  EXPECT(*rest, 'v');
+}
+
 static void files(void) {
   FILE *file = tmpfile();
   char *line = text_on_device("old text"), *word = text_on_device("");
@@ -134,6 +146,7 @@ static void callbacks(void) {
 int main(void) {
   memory();
   strings();
+  stored_pointers();
   files();
   callbacks();
   puts("ok");

@@ -81,6 +81,17 @@ static void loops(void) {
   EXPECT(sum, 6);
 }
 
+#define OFFSET 0
+static void redefined_inside_a_loop(void) {
+  int *p = counted(N, 0), sum = 0;
+  for (int i = 0; i < 2; i++) {
+#undef OFFSET
+#define OFFSET 40000
+    sum += p[i + OFFSET];
+  }
+  EXPECT(sum, 80001);
+}
+
 // Each of these must expand exactly once.
 #define count box->count
 #define peek(p) (peek(p) + (p)[1])
@@ -106,6 +117,7 @@ int main(void) {
   bodies_and_arguments();
   text_and_lines();
   loops();
+  redefined_inside_a_loop();
   macros_that_name_themselves();
   EXPECT(by_compiler(counted(N, 11)), 11);
   puts("ok");

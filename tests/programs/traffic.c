@@ -1,4 +1,4 @@
-// Each step moves only what it needs: all the arrays together are 128 MiB.
+// Each step moves only what it needs: the arrays together are over 128 MiB.
 // stats: mapped_objects=0 bytes_to_device>=16M bytes_to_device<=17M bytes_to_host>=8M bytes_to_host<=10M
 #include <string.h>
 
@@ -24,13 +24,16 @@ int main(void) {
   for (const int *at = p; at < p + LARGE; at++) sum -= *at;
   EXPECT(sum, 0);
 
-  // A slice, a column, a short string and a few bytes of a file.
+  // A slice, a column, a short search, a short string and a few bytes of a file.
   p = counted(LARGE, 0);
   for (int i = 1000; i < 1010; i++) p[i] += 1;
   EXPECT(device_value(p + 1000), 1001);
   p = counted(LARGE, 0);
   for (int row = 0; row < 4; row++) sum += p[row * WIDE + 1];
   EXPECT(sum, 6 * WIDE + 4);
+  p = counted(LARGE, 0);
+  for (int i = 0; i < LARGE; i++)
+    if (p[i] == 100) break;
   EXPECT(strlen((char *)counted(LARGE, 'a')), 1);
   EXPECT(fwrite(counted(LARGE, 0), sizeof(int), 10, tmpfile()), 10);
 

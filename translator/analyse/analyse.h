@@ -43,6 +43,9 @@ bool is_stream(const struct type *type);
 // Whether a library call only finds its way around an object, touching nothing that it points to.
 bool is_accessor(const struct node *call);
 
+// Whether how long a loop runs may depend on what it reads.
+bool loop_may_spin(const struct node *loop);
+
 // What a kernel may do to the objects that its parameters point to: a bit for each parameter.
 #define ANY_OBJECT ((uint64_t)1 << 63)
 struct summary {

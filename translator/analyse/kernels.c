@@ -36,7 +36,8 @@ static struct walk {
   struct summary summary;
   struct map cells, frames;
   places addressed[LAST_CELL_BIT + 1]; // the contents of cells whose address is taken
-  unsigned next_bit, steps, loops;
+  unsigned next_bit, steps;
+  unsigned loops; // how many of those around this point may spin
   bool grew, polls, publishes;
   struct frame *frame;
 } walk;
@@ -175,22 +176,10 @@ static places place(const struct node *node) {
   }
 }
 
-// for (i = 0; i < n; i++) sum += partial[i] moves on, where a poll comes back to one address.
-static bool sweeps(const struct node *access) {
-  const struct node *loop = access;
-  while (loop && !is_loop(loop)) loop = loop->parent;
-  if (!loop || loop->kind != NODE_FOR || walk.loops > 1 || !node_is_within(access, last_kid(loop)))
-    return false;
-  EACH_NODE(stepped, kid(loop, 2))
-    EACH_NODE(node, access)
-      if (is_store(stepped) && node->variable && node->variable == stepped->variable) return true;
-  return false;
-}
-
-static void note_volatile(const struct node *node, places where, bool writes) {
+static void note_volatile(places where, bool writes) {
   if (!(where & (PARAMETERS | GLOBAL | ANY_OBJECT))) return;
   walk.publishes |= writes;
-  walk.polls |= !writes && walk.loops && !sweeps(node);
+  walk.polls |= !writes && walk.loops;
 }
 
 // A variable that is used by name alone never needs an address.
@@ -205,7 +194,7 @@ static places load(const struct node *node) {
   if (cell) return cell_get(cell);
   const places where = place(node);
   if (node->use >= USE_READ) touch(node, where, false, "reads through a pointer that it loads or computes");
-  if (node->type->is_volatile) note_volatile(node, where, false);
+  if (node->type->is_volatile) note_volatile(where, false);
   return holds_pointers(node->type) ? contents_at(where) : 0;
 }
 
@@ -217,7 +206,7 @@ static places assign(const struct node *node) {
   if (cell) return cell_put(cell, stored), stored;
   const places where = place(target);
   touch(target, where, true, "writes through a pointer that it loads or computes");
-  if (target->type->is_volatile) note_volatile(target, where, true);
+  if (target->type->is_volatile) note_volatile(where, true);
   store_at(where, stored);
   return stored;
 }
@@ -289,6 +278,7 @@ static places call_library(const struct node *node) {
       store_at(operand_of(*operand), (all & ~CELLS) | (is_untyped ? ANY_OBJECT : 0));
   }
   if (equal(name, "malloc")) return GLOBAL;
+  if (node->function->is_constructor && node->function->is_generated) return all;
   if (!names_memory(node) && !holds_pointers(node->type)) return 0;
   // CUDA's own classes, such as a thread block's group, point only to CUDA's own memory.
   const bool is_cudas_own = node->function->family == FAMILY_CUDA && node->type->record;
@@ -368,9 +358,10 @@ static void run_statement(const struct node *node) {
   } else {
     if (node->kind == NODE_RANGE_FOR) range_for(node);
     if (node->kind == NODE_ASM) run_asm(node);
-    walk.loops += is_loop(node);
+    const bool waits = is_loop(node) && loop_may_spin(node);
+    walk.loops += waits;
     evaluate_kids(node, 0);
-    walk.loops -= is_loop(node);
+    walk.loops -= waits;
   }
 }
 

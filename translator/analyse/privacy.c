@@ -86,9 +86,11 @@ bool value_is_private(const struct node *node) {
   case NODE_CONVERSION:
   case NODE_CAST:
   case NODE_COMMA: return value_is_private(last_kid(node));
-  case NODE_BINARY:
-    return node->type->kind == TYPE_POINTER &&
-           value_is_private(kid(node, kid(node, 0)->type->kind != TYPE_POINTER));
+  case NODE_BINARY: {
+    const struct node *base = kid(node, kid(node, 0)->type->kind != TYPE_POINTER);
+    return node->type->kind == TYPE_POINTER && !base->is_constant &&
+           value_is_private(base); // (char *)0 + address
+  }
   case NODE_ASSIGN: return value_is_private(kid(node, equal(node->name, "=")));
   case NODE_STEP: return value_is_private(kid(node, 0));
   case NODE_CONDITIONAL: return all_kids(node, 1, value_is_private);

@@ -42,7 +42,7 @@ static enum reach reach_of_elements(const struct record *record) {
   const size_t count = is_among(record->name, "map multimap unordered_map unordered_multimap") ? 2 : 1;
   for (size_t i = 0; i < count && i < record->template_arguments.count; i++) {
     const struct type *element = record->template_arguments.items[i];
-    if (is_text(element) || reach_of(element) != REACH_NONE) return REACH_DEEP;
+    if (reach_of(element) != REACH_NONE) return REACH_DEEP;
   }
   return REACH_NONE;
 }
@@ -54,7 +54,8 @@ static enum reach reach_of_parts(const struct record *record) {
     if (!is_data_pointer(part))
       reach = farther(reach, reach_of(part));
     else if (record->family != FAMILY_USER && !is_stream(part->target))
-      reach = farther(reach, reach_of(part->target) == REACH_NONE ? REACH_BYTES : REACH_DEEP);
+      reach = farther(reach, reach_of(part->target) == REACH_NONE && !is_text(part->target) ? REACH_BYTES
+                                                                                            : REACH_DEEP);
   }
   return reach;
 }

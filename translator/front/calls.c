@@ -2,8 +2,15 @@
 // constructors and kernels.
 #include "cursor.h"
 
+// A function that is a template's argument is called as (&f)(x).
+static bool takes_address(CXCursor cursor) {
+  return cursor.kind == CXCursor_UnaryOperator &&
+         clang_getCursorUnaryOperatorKind(cursor) == CXUnaryOperator_AddrOf;
+}
+
 static CXCursor without_wrappers(CXCursor cursor) {
-  while (cursor.kind == CXCursor_UnexposedExpr || cursor.kind == CXCursor_ParenExpr) {
+  while (cursor.kind == CXCursor_UnexposedExpr || cursor.kind == CXCursor_ParenExpr ||
+         takes_address(cursor)) {
     const cursors operands = cursor_operands(cursor);
     if (operands.count != 1) break;
     cursor = operands.items[0];

@@ -70,6 +70,21 @@ static bool is_builtin(const char *name) {
   return is_among(name, "__builtin_* __sync_* __atomic_* __c11_atomic_*");
 }
 
+// clang declares its builtins where they are first used, and old C declares the library by hand or not
+// at all. ISO C reserves these names, so they cannot be the user's own.
+static enum family family_of_prototype(CXCursor declaration, const char *name) {
+  static const char reserved[] =
+      "memcpy memmove memset memcmp memchr strlen strcpy strncpy strcat strncat strcmp strncmp "
+      "strchr strrchr strstr strtok strtol strtod printf fprintf sprintf snprintf scanf fscanf "
+      "sscanf puts fread fwrite malloc calloc realloc free qsort atoi atol atof exit abort";
+  const CXCursor first = clang_getCanonicalCursor(declaration);
+  const enum family family = family_of(first);
+  if (family != FAMILY_USER || clang_getCursorSemanticParent(first).kind == CXCursor_Namespace) return family;
+  if (is_among(name, "__syncthreads __nvvm_*")) return FAMILY_CUDA;
+  return is_among(name, reserved) && equal(take_string(clang_Cursor_getMangling(first)), name) ? FAMILY_C
+                                                                                               : family;
+}
+
 struct function *function_of(CXCursor declaration) {
   void **slot = cursor_slot(&front.functions, declaration);
   if (*slot) return *slot;
@@ -78,9 +93,8 @@ struct function *function_of(CXCursor declaration) {
   const CXCursor best = clang_Cursor_isNull(definition) ? declaration : definition;
   function->name = cursor_name(declaration);
   function->family = is_builtin(function->name) ? FAMILY_C : family_of(best);
-  // The user may repeat a library's prototype.
   if (function->family == FAMILY_USER && clang_Cursor_isNull(definition))
-    function->family = family_of(clang_getCanonicalCursor(declaration));
+    function->family = family_of_prototype(declaration, function->name);
   function->type = type_of(clang_getCursorType(best));
   function->is_constructor = declaration.kind == CXCursor_Constructor;
   function->is_virtual = clang_CXXMethod_isVirtual(declaration);

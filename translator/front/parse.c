@@ -121,7 +121,7 @@ static strings arguments_for(const struct parse *parse) {
   strings arguments = {0};
   // What gcc lets pass with a warning must not stop the parse.
   add_words(&arguments,
-            "-w -Wno-everything -ferror-limit=1 -fbracket-depth=2048 -resource-dir " CLANG_RESOURCES);
+            "-w -Wno-everything -ferror-limit=0 -fbracket-depth=2048 -resource-dir " CLANG_RESOURCES);
   if (request->language == LANGUAGE_CUDA) add_cuda_flags(&arguments, parse);
   if (request->language == LANGUAGE_CXX) add_words(&arguments, "-x c++ -std=gnu++17");
   if (request->language == LANGUAGE_C) add_words(&arguments, "-x c -std=gnu17");
@@ -135,10 +135,26 @@ static strings arguments_for(const struct parse *parse) {
   return arguments;
 }
 
+// nvcc has intrinsics that clang lacks. An error in a device function leaves the host's code whole.
+static bool is_in_device_function(CXSourceLocation location) {
+  CXCursor cursor = clang_getCursor(front.unit, location);
+  if (family_of(cursor) != FAMILY_USER) return false;
+  if (!clang_isDeclaration(cursor.kind)) cursor = clang_getCursorSemanticParent(cursor);
+  while (cursor.kind == CXCursor_VarDecl) cursor = clang_getCursorSemanticParent(cursor);
+  const bool is_function = cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_CXXMethod ||
+                           cursor.kind == CXCursor_FunctionTemplate;
+  return is_function && !clang_isInvalidDeclaration(cursor) && !cursor_has(cursor, CXCursor_CUDAHostAttr) &&
+         (cursor_has(cursor, CXCursor_CUDAGlobalAttr) || cursor_has(cursor, CXCursor_CUDADeviceAttr));
+}
+
 static const char *first_error(void) {
   for (unsigned i = 0; i < clang_getNumDiagnostics(front.unit); i++) {
     CXDiagnostic diagnostic = clang_getDiagnostic(front.unit, i);
-    const bool is_error = clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error;
+    const enum CXDiagnosticSeverity severity = clang_getDiagnosticSeverity(diagnostic);
+    const bool is_devices =
+        severity == CXDiagnostic_Error && is_in_device_function(clang_getDiagnosticLocation(diagnostic));
+    const bool is_error = severity >= CXDiagnostic_Error && !is_devices;
+    front.program->has_device_errors |= is_devices;
     const char *text =
         is_error ? take_string(clang_formatDiagnostic(diagnostic, CXDiagnostic_DisplaySourceLocation)) : NULL;
     clang_disposeDiagnostic(diagnostic);
@@ -184,6 +200,7 @@ static struct program *parse_and_lower(const struct parse *parse, const char **e
   }
   front.program->language = parse->request->language;
   front.program->strict_aliasing = !has_flag(parse->request, "-fno-strict-aliasing");
+  front.program->uses_openmp = has_flag(parse->request, "-fopenmp");
   front.program->find_macro = files_find_macro;
   clang_getInclusions(front.unit, note_inclusion, NULL);
   if (*error) return front.program;

@@ -97,13 +97,20 @@ static struct node *lower_statement(CXCursor cursor) {
     enum node_kind to;
     const char *name;
   } plain[] = {
-      {CXCursor_CompoundStmt, NODE_BLOCK, ""},    {CXCursor_DeclStmt, NODE_BLOCK, "declarations"},
-      {CXCursor_NullStmt, NODE_BLOCK, ""},        {CXCursor_UnexposedStmt, NODE_BLOCK, "attributed"},
-      {CXCursor_IfStmt, NODE_BRANCH, "if"},       {CXCursor_SwitchStmt, NODE_BRANCH, "switch"},
-      {CXCursor_CXXTryStmt, NODE_BRANCH, "try"},  {CXCursor_CXXCatchStmt, NODE_BRANCH, "catch"},
-      {CXCursor_WhileStmt, NODE_LOOP, "while"},   {CXCursor_DoStmt, NODE_LOOP, "do"},
-      {CXCursor_ReturnStmt, NODE_RETURN, ""},     {CXCursor_BreakStmt, NODE_JUMP, ""},
-      {CXCursor_ContinueStmt, NODE_JUMP, ""},     {CXCursor_GotoStmt, NODE_JUMP, ""},
+      {CXCursor_CompoundStmt, NODE_BLOCK, ""},
+      {CXCursor_DeclStmt, NODE_BLOCK, "declarations"},
+      {CXCursor_NullStmt, NODE_BLOCK, ""},
+      {CXCursor_UnexposedStmt, NODE_BLOCK, "attributed"},
+      {CXCursor_IfStmt, NODE_BRANCH, "if"},
+      {CXCursor_SwitchStmt, NODE_BRANCH, "switch"},
+      {CXCursor_CXXTryStmt, NODE_BRANCH, "try"},
+      {CXCursor_CXXCatchStmt, NODE_BRANCH, "catch"},
+      {CXCursor_WhileStmt, NODE_LOOP, "while"},
+      {CXCursor_DoStmt, NODE_LOOP, "do"},
+      {CXCursor_ReturnStmt, NODE_RETURN, ""},
+      {CXCursor_BreakStmt, NODE_JUMP, "break"},
+      {CXCursor_ContinueStmt, NODE_JUMP, "continue"},
+      {CXCursor_GotoStmt, NODE_JUMP, ""},
       {CXCursor_IndirectGotoStmt, NODE_JUMP, ""},
   };
   for (size_t i = 0; i < COUNT_OF(plain); i++) {

@@ -48,11 +48,17 @@ static enum CXVisitorResult add_part(CXCursor part, CXClientData data) {
   return CXVisit_Continue;
 }
 
+static bool is_empty(CXCursor function) {
+  const cursors parts = cursor_children(clang_getCursorDefinition(function));
+  return parts.count && LAST(parts).kind == CXCursor_CompoundStmt && !cursor_children(LAST(parts)).count;
+}
+
 static enum CXVisitorResult note_method(CXCursor method, CXClientData data) {
   struct record *record = data;
   if (clang_CXXMethod_isDefaulted(method)) return CXVisit_Continue;
   record->has_methods = true;
-  record->has_unseen_code |= method.kind == CXCursor_Destructor && record->family == FAMILY_USER;
+  record->has_unseen_code |=
+      method.kind == CXCursor_Destructor && record->family == FAMILY_USER && !is_empty(method);
   return CXVisit_Continue;
 }
 

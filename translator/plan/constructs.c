@@ -20,6 +20,11 @@ static bool touches_nothing(const struct function *function) {
 // Once a function's address is taken, any call through a pointer may end up in it.
 static void plan_function_address(struct plan *plan, const struct node *node) {
   const struct function *function = node->function;
+  const struct node *context = context_of(node, NULL);
+  // qsort calls it on what it holds, and does not keep it.
+  if (context && context->kind == NODE_CALL && model_of(context->function) &&
+      equal(context->function->name, "qsort"))
+    return;
   if (function->is_kernel)
     plan_kernel_mention(plan, function, node->span);
   else if (!function->body && takes_pointers(function) && !touches_nothing(function))
@@ -46,6 +51,7 @@ static void plan_atomic(struct plan *plan, const struct node *node) {
 }
 
 static void plan_asm(struct plan *plan, const struct node *node) {
+  if (!*node->name) return; // only a barrier to the optimiser
   EACH(operand, node->kids) {
     if (names_memory(strip(*operand)) && strip(*operand)->use == USE_UPDATE) {
       if (holds_pointers((*operand)->type))

@@ -7,6 +7,8 @@
 static const char loop_pragmas[] = "for simd unroll nounroll ivdep loop novector";
 // With these, the loop's body may run after the loop, or the loop must stay directly inside another.
 static const char troublesome_pragmas[] = "task taskloop target nowait barrier ordered critical";
+// With these, a name may mean something else ahead of the loop.
+static const char redefining_directives[] = "define undef include pop_macro";
 
 static bool is(const struct source *source, size_t index, const char *tokens) {
   return is_among(source_token_text(source, index), tokens);
@@ -58,13 +60,13 @@ static bool preamble_mentions(const struct node *loop, const char *words) {
   return source && mentions(source, preamble_of(source, first), first, words);
 }
 
-static bool has_troublesome_pragma(struct span span) {
+static bool has_directive(struct span span, size_t first, const char *words) {
   const struct source *source = span.source;
   const size_t end = source_token_at(source, span.end);
-  for (size_t at = preamble_of(source, source_token_at(source, span.begin)); at < end; at++) {
+  for (size_t at = first; at < end; at++) {
     const bool in_pragma =
         source->tokens.items[at].in_directive || (at >= 2 && is(source, at - 2, "_Pragma"));
-    if (in_pragma && mentions(source, at, at + 1, troublesome_pragmas)) return true;
+    if (in_pragma && mentions(source, at, at + 1, words)) return true;
   }
   return false;
 }
@@ -109,7 +111,10 @@ const char *loop_extent(const struct node *node, struct span *extent, bool *has_
   span_need_edges(*extent);
   for (const struct node *outer = loop_around(node); outer; outer = loop_around(outer))
     if (preamble_mentions(outer, "collapse tile")) return "the loop is collapsed into the one around it";
-  if (has_troublesome_pragma(*extent)) return "a pragma lets the loop's body wait, or run later";
+  const size_t first = source_token_at(extent->source, extent->begin);
+  if (has_directive(*extent, first, redefining_directives)) return "a macro is defined inside the loop";
+  if (has_directive(*extent, preamble_of(extent->source, first), troublesome_pragmas))
+    return "a pragma lets the loop's body wait, or run later";
   if (!find_end(extent, node)) return "the loop's semicolon is out of reach";
   return find_begin(extent, node, loop_pragmas, has_pragma);
 }

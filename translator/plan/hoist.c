@@ -38,6 +38,14 @@ static const char *obstacle_of(struct hoist *hoist) {
   return hoist->obstacle;
 }
 
+// A search would fetch its whole range to look at the start of it, and does not vectorise anyway.
+static bool is_in_search(const struct hoist *hoist, const struct node *access) {
+  const struct node *outside = loop_around(hoist->loop->node);
+  for (const struct node *loop = loop_around(access); loop != outside; loop = loop_around(loop))
+    if (loop_of(hoist->loop->program, loop)->may_end_early) return true;
+  return false;
+}
+
 // `around` holds the loops around the access, outermost first.
 static void place_access(struct plan *plan, struct node *access, hoists around) {
   const char *obstacle = NULL;
@@ -45,6 +53,8 @@ static void place_access(struct plan *plan, struct node *access, hoists around) 
     struct hoist *hoist = *each;
     struct covered covered = {.access = access, .mode = is_store(access) ? WRITING : READING};
     obstacle = plan->function->is_constexpr ? "the function is constexpr" : hoist->loop->obstacle;
+    if (!obstacle && covered.mode == READING && is_in_search(hoist, access))
+      obstacle = "the loop may end early";
     if (!obstacle) obstacle = affine_range(hoist->loop, access, &covered.range);
     if (!obstacle) obstacle = obstacle_of(hoist);
     if (!obstacle) {

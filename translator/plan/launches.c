@@ -22,8 +22,9 @@ static struct summary work_out_summary(const struct plan *plan, const struct fun
   if (!plan->device_programs.count || !kernel->body) {
     struct summary summary = summarise_kernel(kernel);
     if (plan->device_side_is_unknown)
-      summary_merge(&summary, (struct summary){.writes = ANY_OBJECT,
-                                               .why_open = "its __CUDA_ARCH__ branches could not be parsed"});
+      summary_merge(&summary,
+                    (struct summary){.writes = ANY_OBJECT,
+                                     .why_open = "libclang could not parse all of this file's device code"});
     return summary;
   }
   struct summary summary = {0};

@@ -97,13 +97,15 @@ static bool holds_deep_pointers(const struct type *type) {
 }
 
 // The pointers can be found only where it is known how many there are: in a whole array or variable.
-static void hold_stored_pointers(const struct site *site, const struct node *pointer) {
+static void hold_stored_pointers(const struct site *site, const struct node *pointer, bool is_single) {
   const struct node *bare = strip_casts(pointer);
   const bool is_array = bare->type->kind == TYPE_ARRAY && bare->type->size > 0;
   const bool is_variable = bare->kind == NODE_ADDRESS && strip(kid(bare, 0))->kind != NODE_SUBSCRIPT &&
                            root_variable(strip(kid(bare, 0)));
   if (bare->is_constant || is_program_arguments(bare)) return;
-  if ((!is_array && !is_variable) || holds_deep_pointers(bare->type->target))
+  if (is_single)
+    hold(site, pointer, LAYER_REACH, "ADSM_REACH_AT", NULL);
+  else if ((!is_array && !is_variable) || holds_deep_pointers(bare->type->target))
     hold_everything(site, pointer);
   else
     hold(site, bare, LAYER_ACCESS, is_array ? "ADSM_REACH" : "ADSM_REACH_AT", NULL);
@@ -113,7 +115,12 @@ static const char *implied_by_type(const struct site *site, const struct type *t
   const struct type *target = type->target;
   const enum family family = site->call->function->family;
   if (target->kind == TYPE_VOID && family != FAMILY_C) return "-";
-  if (family == FAMILY_C && is_data_pointer(target) && target->target->kind != TYPE_VOID &&
+  // The pointers in these are the library's own.
+  const bool is_opaque =
+      target->record &&
+      is_among(target->record->name,
+               "tm __va_list* __jmp_buf_tag sigaction re_pattern_buffer pthread_* ucontext_t");
+  if (family == FAMILY_C && holds_pointers(target) && !is_opaque &&
       !model_has(site->call->function, TRAIT_WAITS))
     return "p";
   return target->is_const ? "r" : "w";
@@ -121,13 +128,14 @@ static const char *implied_by_type(const struct site *site, const struct type *t
 
 static void plan_pointer(const struct site *site, const struct node *pointer, const struct type *type,
                          const char *word) {
-  if (*word == '.') word = implied_by_type(site, type);
-  if (*word == '-' || (*word == 'f' && site->is_cxx)) return;
+  if (*word == '.' || (site->is_cxx && (*word == 'f' || type->target->kind == TYPE_VOID)))
+    word = implied_by_type(site, type);
+  if (*word == '-') return;
   if (*word == 'k' || *word == 'f') {
     plan_escape(site->plan, site->call, pointer, *word == 'f' ? "*" : NULL);
     return;
   }
-  if (*word == 'p') hold_stored_pointers(site, pointer);
+  if (*word == 'p') hold_stored_pointers(site, pointer, word[1] == 'e');
   if (site->is_cxx &&
       (reach_of(type->target) != REACH_NONE ||
        (is_data_pointer(type->target) && type->target->target->size == 1)) &&
@@ -173,8 +181,8 @@ static bool has_address(const struct node *node) {
 static void plan_reference(const struct site *site, const struct node *argument, const struct type *target,
                            const char *word) {
   if (*word == '-') return;
-  if (is_data_pointer(target)) plan_pointer(site, argument, target, word);
-  if (*word != 'f' || equal(site->call->function->name, "push_back"))
+  if (is_data_pointer(target) && (*word != 'f' || !site->is_cxx)) plan_pointer(site, argument, target, word);
+  if (!is_among(site->call->function->name, "move forward addressof swap begin end size data"))
     plan_reach(site, argument, target, false);
   // A reference to a bit-field binds to a copy, whose load is checked.
   if (!place_is_private(argument) && has_address(argument))
@@ -190,6 +198,8 @@ static void plan_argument(const struct site *site, const struct node *argument) 
     plan_reference(site, argument, type->target, word);
   else if (is_data_pointer(type))
     plan_pointer(site, argument, type, word);
+  else if (type->record && *word == 'k')
+    plan_escape(site->plan, site->call, argument, NULL);
   else if (type->record)
     plan_reach(site, argument, type, false);
 }

@@ -116,6 +116,7 @@ struct loop *loop_of(const struct program *program, const struct node *node) {
   loop = *map_slot(&known, (const void *)&node, sizeof(const struct node *)) = NEW(struct loop);
   loop->program = program;
   loop->node = node;
+  loop->may_end_early = loop_may_end_early(node);
   survey(loop);
   loop->counting = read_counting(loop);
   return loop;

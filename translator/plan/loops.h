@@ -18,7 +18,7 @@ struct loop {
   const struct node *node;
   struct counting counting;
   unsigned effects;
-  bool jumps;
+  bool jumps, may_end_early;
   LIST(const struct node *) changes;      // places that it stores to or takes the address of
   LIST(const struct node *) declarations; // inside it
   const char *obstacle;                   // why no acquire can go around it, or NULL

@@ -74,6 +74,7 @@ bool has_fragile_literal(const struct plan *plan, const struct node *node) {
 }
 
 static void plan_function(struct plan *plan) {
+  plan_clauses(plan);
   EACH_NODE(node, plan->function->body) {
     if (is_shared_access(node) && !node->is_covered) plan_access(plan, node);
     if (node->kind == NODE_CALL)

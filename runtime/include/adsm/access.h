@@ -10,7 +10,7 @@
 
 #define ADSM_API __attribute__((__visibility__("default")))
 /* Not static, which the user's own inline functions could not refer to. */
-#define ADSM_INLINE extern __inline__ __attribute__((__always_inline__, __gnu_inline__))
+#define ADSM_INLINE extern __inline__ __attribute__((__always_inline__, __gnu_inline__, __artificial__))
 
 typedef __SIZE_TYPE__ adsmSize;
 typedef __PTRDIFF_TYPE__ adsmIndex;

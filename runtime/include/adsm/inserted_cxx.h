@@ -3,7 +3,7 @@
 #pragma GCC system_header
 
 #define ADSM_AT_RUN_TIME(...) (__builtin_is_constant_evaluated() ? (void)0 : (void)(__VA_ARGS__))
-#define ADSM_WRAPPER __attribute__((__always_inline__)) inline constexpr
+#define ADSM_WRAPPER __attribute__((__always_inline__, __artificial__)) inline constexpr
 
 namespace adsm {
 namespace inserted {

@@ -32,3 +32,9 @@ __host__ double rsqrt(double), rcbrt(double), sinpi(double), cospi(double), erfi
 #define __nv_is_extended_device_lambda_closure_type(...) false
 #define __nv_is_extended_host_device_lambda_closure_type(...) false
 #define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+
+template <class T> __device__ T __ldca(const T *);
+template <class T> __device__ T __ldlu(const T *);
+template <class T, class V> __device__ void __stcs(T *, V);
+template <class T, class V> __device__ void __stcg(T *, V);
+template <class T, class V> __device__ void __stwb(T *, V);

@@ -1,0 +1,16 @@
+// Makes libclang read the user's files as the real compiler does, by respelling a few things in the copy
+// that it parses. Each new spelling has the old one's length, which keeps every offset.
+#ifndef ADSM_DIALECT_H
+#define ADSM_DIALECT_H
+
+#include "tree.h"
+
+// Whether any of the program's files needs respelling.
+bool dialect_differs(const struct program *program);
+
+// The -D flags that give respelled macros the real compiler's values.
+strings dialect_defines(const struct request *request);
+
+struct text dialect_respell(struct text contents);
+
+#endif
