@@ -130,6 +130,7 @@ int main(void) {
 END
   mkdir 'a folder'
   sed 's/$/\r/' clean >'a folder/crlf.c'
+  tr '\n' '\r' <clean >'a folder/cr.c'
   { printf '\xef\xbb\xbf' && cat clean; } >'a folder/bom.c'
   iconv -f UTF-8 -t ISO-8859-1 clean >'a folder/latin é.c'
   { cat clean && printf '// no last newline'; } >'a folder/unended.c'

@@ -8,9 +8,6 @@
 // Whether any of the program's files needs respelling.
 bool dialect_differs(const struct program *program);
 
-// The -D flags that give respelled macros the real compiler's values.
-strings dialect_defines(const struct request *request);
-
 struct text dialect_respell(struct text contents);
 
 #endif

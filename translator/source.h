@@ -6,7 +6,13 @@
 
 struct token {
   unsigned begin, end;
-  bool in_directive;
+  bool in_directive, starts_line;
+};
+
+// What the real preprocessor makes of a condition, from the "if" to the end of its directive.
+struct verdict {
+  unsigned begin, end;
+  bool holds;
 };
 
 // The outermost use of a macro, arguments included.
@@ -23,21 +29,24 @@ struct splice {
   bool in_device_code;
 };
 
+// Bytes `begin` up to `end` of a parsed text. Code that the compiler made up has no source.
+struct span {
+  struct source *source;
+  unsigned begin, end;
+};
+
 struct source {
   const char *path;
   struct text original, parsed; // `parsed` is the original with the splices
   LIST(struct splice) splices;
   LIST(struct token) tokens; // without comments
   LIST(struct macro_use) uses;
+  LIST(struct span) skipped; // by libclang, once for each time
+  unsigned times_included;
+  LIST(struct verdict) verdicts; // in the original, where libclang would decide otherwise
   LIST(struct edit *) edits;
   LIST(unsigned) line_starts;
   struct map edits_by_place;
-};
-
-// Bytes `begin` up to `end` of a parsed text. Code that the compiler made up has no source.
-struct span {
-  struct source *source;
-  unsigned begin, end;
 };
 
 // The index of the first token that begins at `offset` or later.

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "branches.h"
 #include "dialect.h"
 #include "front/front.h"
 #include "macros.h"
@@ -12,8 +13,6 @@
 
 struct job {
   const struct request *request;
-  strings defines;
-  bool respells;
   struct plan blank; // with the device's side filled in
 };
 
@@ -26,11 +25,11 @@ static const struct source *same_file(const struct program *program, const struc
 // Parses the `parsed` texts of an earlier program's sources, or the files themselves.
 static struct program *parse(const struct job *job, const struct program *earlier, const char *architecture,
                              const char **error) {
-  struct parse parse = {.request = job->request, .architecture = architecture, .defines = job->defines};
+  struct parse parse = {.request = job->request, .architecture = architecture};
   for (size_t i = 0; earlier && i < earlier->sources.count; i++) {
     const struct source *source = earlier->sources.items[i];
-    PUSH(parse.files, (struct replacement){source->path,
-                                           job->respells ? dialect_respell(source->parsed) : source->parsed});
+    PUSH(parse.files, (struct replacement){source->path, dialect_respell(source->parsed)});
+    branches_settle(source, &LAST(parse.files).contents, architecture != NULL);
   }
   struct program *program = front_parse(&parse, error);
   for (size_t i = 0; program && earlier && i < program->sources.count; i++) {
@@ -40,29 +39,32 @@ static struct program *parse(const struct job *job, const struct program *earlie
     source->original = before->original;
     source->parsed = before->parsed;
     EACH(splice, before->splices) PUSH(source->splices, *splice);
+    EACH(verdict, before->verdicts) PUSH(source->verdicts, *verdict);
   }
   return program;
 }
 
 static bool has_unseen_source(const struct program *program, const struct program *earlier) {
   EACH(source, program->sources)
-    if (!same_file(earlier, *source)) return true;
+    if (!earlier || !same_file(earlier, *source)) return true;
   return false;
 }
 
-// The real compiler's branches may include headers that clang's did not, which may ask again.
-static struct program *parse_as_written(struct job *job, const char **error) {
-  enum { MAX_ROUNDS = 4 };
-  struct program *program = parse(job, NULL, NULL, error);
-  if (!program || !dialect_differs(program)) return program;
-  job->respells = true;
-  job->defines = dialect_defines(job->request);
+// A branch that is newly taken may hold further conditions, and include further headers.
+static struct program *parse_as_written(const struct job *job, const char **error) {
+  enum { MAX_ROUNDS = 8 };
+  struct program *program = NULL;
   for (int round = 0; round < MAX_ROUNDS; round++) {
     const struct program *earlier = program;
+    const char *problem = NULL;
     program = parse(job, earlier, NULL, error);
-    if (!program || !has_unseen_source(program, earlier)) return program;
+    if (!program) return NULL;
+    const bool has_new_verdicts = branches_compare(program, job->request, &problem);
+    if (problem) *error = *error ? *error : problem;
+    if (problem || !(has_new_verdicts || (has_unseen_source(program, earlier) && dialect_differs(program))))
+      return program;
   }
-  *error = "each parse finds more headers that ask which compiler this is";
+  *error = "libclang keeps taking other branches than the compiler";
   return NULL;
 }
 
@@ -76,7 +78,7 @@ static bool device_side_differs(const struct program *program) {
   bool has_kernel = false, asks = false;
   EACH(function, program->functions) has_kernel |= (*function)->is_kernel;
   EACH(source, program->sources) {
-    const char *text = text_string(&(*source)->original);
+    const char *text = dialect_respell((*source)->original).bytes;
     asks |= strstr(text, "__CUDA_ARCH") || strstr(text, "NV_IF_") || strstr(text, "NV_DISPATCH_TARGET");
   }
   return has_kernel && asks;

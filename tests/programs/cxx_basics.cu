@@ -63,6 +63,12 @@ static void templates_and_lambdas() {
   EXPECT(last(counted(N, 1)), N);
 }
 
+using Owner = std::unique_ptr<int[], cudaError_t (*)(void *)>;
+static Owner owned(int first) {
+  Owner owner(counted(N, first), cudaFree);
+  return owner;
+}
+
 static void library_calls() {
   int *p = counted(N, 0);
   EXPECT(std::accumulate(p, p + N, 0LL), 1LL * N * (N - 1) / 2);
@@ -95,8 +101,7 @@ static void library_calls() {
   EXPECT(view == "b", 1);
   std::istringstream("12") >> p[BLOCK_INTS];
   EXPECT(device_value(p + BLOCK_INTS), 12);
-  const std::unique_ptr<int[], cudaError_t (*)(void *)> owner(counted(N, 8), cudaFree);
-  EXPECT(owner[1], 9);
+  EXPECT(owned(8)[1], 9);
 }
 
 int main() {

@@ -106,10 +106,14 @@ static void macros_that_name_themselves(void) {
 
 // libclang must take the real compiler's branch.
 static int by_compiler(const int *p) {
-#if defined(__clang__) || __GNUC__ < 5
+#ifdef __clang__
   return p[0];
-#else
+#elif __has_builtin(__builtin_assume) || __GNUC__ < 5
+  return p[0];
+#elif __has_builtin(__builtin_has_attribute)
+#if __GNUC_PREREQ(5, 0)
   return p[1] - 1;
+#endif
 #endif
 }
 

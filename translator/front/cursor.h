@@ -34,6 +34,7 @@ const char *cursor_spelled_start(CXCursor cursor);
 enum family family_of(CXCursor cursor);
 struct source *source_of(CXFile file);
 struct span span_of(CXCursor cursor);
+void files_collect(void);
 void files_note_macro(CXCursor definition_or_use);
 void files_settle_macros(void);
 const struct macro *files_find_macro(const char *name);

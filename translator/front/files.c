@@ -63,8 +63,8 @@ static void read_tokens(struct source *source, CXFile file) {
     previous_end = end;
     if (clang_getTokenKind(tokens[i]) == CXToken_Comment) continue;
     if (line_is_new) in_directive = bytes[begin] == '#';
+    PUSH(source->tokens, (struct token){begin, end, in_directive, line_is_new});
     line_is_new = false;
-    PUSH(source->tokens, (struct token){begin, end, in_directive});
   }
   clang_disposeTokens(front.unit, tokens, count);
 }
@@ -81,10 +81,33 @@ struct source *source_of(CXFile file) {
   source->path = take_string(clang_getFileName(file));
   while (starts_with(source->path, "./") && source->path[2] != '/') source->path += 2;
   text_add(&source->parsed, contents, size);
+  // A carriage return alone ends a line too.
+  for (char *at = source->parsed.bytes; at < source->parsed.bytes + size; at++)
+    if (*at == '\r' && at[1] != '\n') *at = '\n';
   source->original = source->parsed;
   read_tokens(source, file);
   PUSH(front.program->sources, source);
   return source;
+}
+
+static void note_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData data) {
+  (void)stack, (void)depth, (void)data;
+  struct source *source = source_of(file);
+  if (source) source->times_included++;
+}
+
+void files_collect(void) {
+  clang_getInclusions(front.unit, note_inclusion, NULL);
+  CXSourceRangeList *skipped = clang_getAllSkippedRanges(front.unit);
+  for (unsigned i = 0; i < skipped->count; i++) {
+    CXFile file = NULL;
+    const unsigned begin = offset_of(clang_getRangeStart(skipped->ranges[i]), &file);
+    struct source *source = source_of(file);
+    if (source)
+      PUSH(source->skipped,
+           (struct span){source, begin, offset_of(clang_getRangeEnd(skipped->ranges[i]), NULL)});
+  }
+  clang_disposeSourceRangeList(skipped);
 }
 
 // An edge that falls inside a macro's use moves out to the edge of that use.

@@ -8,7 +8,6 @@ struct parse {
   const struct request *request;
   const char *architecture; // the value of __CUDA_ARCH__, or NULL for the host's side
   replacements files;       // what libclang reads in place of these files
-  strings defines;
 };
 
 // Builds the program even if there are errors, of which `*error` is the first. Returns NULL if

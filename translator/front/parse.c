@@ -82,6 +82,7 @@ static void add_user_flags(strings *arguments, const struct parse *parse) {
     const char *flag = flags.items[at];
     // With -fopenmp itself, libclang hides the bodies of parallel loops.
     if (equal(flag, "-fopenmp")) PUSH(*arguments, "-D_OPENMP=201511");
+    if (starts_with(flag, "-Wp,-D")) PUSH(*arguments, flag);
     for (size_t i = 0; i < COUNT_OF(kept_flags); i++) {
       const char *name = kept_flags[i].name;
       if (kept_flags[i].shape == ALONE ? !equal(flag, name) : !starts_with(flag, name)) continue;
@@ -130,7 +131,7 @@ static strings arguments_for(const struct parse *parse) {
       strstr(request->compiler_includes, "/gcc/"))
     add_words(&arguments, "-D_Atomic=volatile -fgnu-keywords");
   add_user_flags(&arguments, parse);
-  EACH(define, parse->defines) PUSH(arguments, *define);
+
   if (request->compiler_includes) PUSH(arguments, format("-idirafter%s", request->compiler_includes));
   return arguments;
 }
@@ -180,11 +181,6 @@ static CXTranslationUnit run_clang(const struct parse *parse) {
   return unit;
 }
 
-static void note_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData data) {
-  (void)stack, (void)depth, (void)data;
-  source_of(file);
-}
-
 static bool has_flag(const struct request *request, const char *wanted) {
   EACH(flag, request->flags)
     if (equal(*flag, wanted)) return true;
@@ -202,7 +198,7 @@ static struct program *parse_and_lower(const struct parse *parse, const char **e
   front.program->strict_aliasing = !has_flag(parse->request, "-fno-strict-aliasing");
   front.program->uses_openmp = has_flag(parse->request, "-fopenmp");
   front.program->find_macro = files_find_macro;
-  clang_getInclusions(front.unit, note_inclusion, NULL);
+  files_collect();
   if (*error) return front.program;
 
   const cursors top = cursor_children(clang_getTranslationUnitCursor(front.unit));

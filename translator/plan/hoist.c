@@ -99,22 +99,23 @@ static const char *acquire_text(struct range range, enum mode mode) {
   return range.guard ? format("if (%s) { %s }", range.guard, call) : call;
 }
 
-static bool is_also_written(const struct hoist *hoist, const char *as_write) {
-  EACH(covered, hoist->covered)
-    if (covered->mode == WRITING && equal(acquire_text(covered->range, WRITING), as_write)) return true;
-  return false;
+static bool *flag_for(struct map *flags, const char *key) {
+  void **slot = map_slot(flags, key, strlen(key));
+  return *slot ? *slot : (*slot = NEW(bool));
 }
 
+// Each range once, and not for reading if it is written too. Overwrites come last.
 static const char *acquires_of(const struct hoist *hoist) {
   struct text text = {0};
+  struct map needless = {0};
+  EACH(covered, hoist->covered)
+    if (covered->mode == WRITING) *flag_for(&needless, acquire_text(covered->range, READING)) = true;
   for (enum mode mode = READING; mode < MODE_COUNT; mode++)
     EACH(covered, hoist->covered) {
-      if (covered->mode != mode ||
-          (mode == READING && is_also_written(hoist, acquire_text(covered->range, WRITING))))
-        continue;
-      const char *acquire = format("; %s", acquire_text(covered->range, mode));
-      if (!strstr(format("; %s", text_string(&text)), acquire))
-        text_print(&text, "%s ", acquire + strlen("; "));
+      const char *acquire = covered->mode == mode ? acquire_text(covered->range, mode) : NULL;
+      if (!acquire || *flag_for(&needless, acquire)) continue;
+      *flag_for(&needless, acquire) = true;
+      text_print(&text, "%s ", acquire);
     }
   return text_string(&text);
 }

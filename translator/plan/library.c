@@ -234,7 +234,19 @@ static void plan_traits(struct plan *plan, const struct node *call) {
                         "wait for the stream and call it yourself");
 }
 
+// `return local;` moves or elides only while the name stands bare, and follows no pointer either way.
+static bool hands_local_over(const struct node *call) {
+  const struct node *context = context_of(call, NULL);
+  if (!call->function->is_constructor || call->argument_count != 1 || !context) return false;
+  const struct node *source = strip(kid(call, 0));
+  const bool is_local = source->kind == NODE_VARIABLE && source->variable->storage < STORAGE_STATIC &&
+                        !source->variable->is_alias;
+  return is_local && source->type->record == call->type->record &&
+         (context->kind == NODE_RETURN || context->kind == NODE_THROW);
+}
+
 void plan_library_call(struct plan *plan, const struct node *call) {
+  if (hands_local_over(call)) return;
   const enum family family = call->function->family;
   const struct site site = {plan, call, model_of(call->function),
                             family != FAMILY_C && family != FAMILY_CUDA};

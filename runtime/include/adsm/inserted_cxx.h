@@ -8,6 +8,9 @@
 namespace adsm {
 namespace inserted {
 
+/* Through a function, because compilers warn where the builtin itself is always false. */
+ADSM_WRAPPER bool is_constant() { return __builtin_is_constant_evaluated(); }
+
 /* A temporary whose holds last to the end of the full expression. */
 struct scope {
   adsmMark first = 0;
@@ -85,7 +88,7 @@ struct launch {
 } // namespace inserted
 } // namespace adsm
 
-#define ADSM_TEMPORARY (__builtin_is_constant_evaluated() ? nullptr : ::adsm::inserted::scope().mark())
+#define ADSM_TEMPORARY (::adsm::inserted::is_constant() ? nullptr : ::adsm::inserted::scope().mark())
 
 #define ADSM_HOLD(...) (__VA_ARGS__)
 #define ADSM_READ(...) ::adsm::inserted::read((__VA_ARGS__))
