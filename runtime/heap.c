@@ -8,6 +8,8 @@
 
 enum {
   ALIGNMENT = 256, // as cudaMalloc gives
+  // A pointer just past an object's end, or just below the next one's start, belongs to no other.
+  LEAST_PADDING = 32,
   LARGEST_SLOT = CHUNK_SIZE / 2,
   CLASSES_PER_DOUBLING = 4,
   MAX_CLASSES = 64,
@@ -31,13 +33,13 @@ static size_t chunk_count, next_chunk, chunks_ever_used;
 static size_t round_up(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
 static size_t chunk_of(uintptr_t address) { return (address - adsmArena.base) >> CHUNK_SHIFT; }
 
-// At least one byte of padding keeps a pointer just past the end inside the slot. A slot is either
-// smaller than a block or whole blocks.
+// A slot is either smaller than a block or whole blocks.
 static size_t slot_size_for(size_t size) {
-  if (size >= LARGEST_SLOT) return 0;
-  size_t step = size >= BLOCK_SIZE ? BLOCK_SIZE : ALIGNMENT;
-  while (step * 2 * CLASSES_PER_DOUBLING <= size) step *= 2;
-  return round_up(size + 1, step);
+  const size_t padded = size + LEAST_PADDING;
+  if (padded > LARGEST_SLOT) return 0;
+  size_t step = padded > BLOCK_SIZE ? BLOCK_SIZE : ALIGNMENT;
+  while (step * 2 * CLASSES_PER_DOUBLING < padded) step *= 2;
+  return round_up(padded, step);
 }
 
 static struct size_class *class_for(size_t size) {

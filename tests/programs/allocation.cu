@@ -59,6 +59,19 @@ static void pointers_past_the_end() {
   }
 }
 
+static __global__ void set_first(int *from_one) { from_one[1] = 9; }
+
+static void pointers_below_the_start() {
+  for (int n = 56; n <= 64; n++) {
+    counted(n, 0);
+    int *p = counted(n, 0);
+    EXPECT(p[0], 0);
+    set_first<<<1, 1>>>(p - 1);
+    EXPECT(adsmSync(), cudaSuccess);
+    EXPECT(p[0], 9);
+  }
+}
+
 static void as_managed_memory() {
   int *p = counted(N, 3);
   cudaPointerAttributes about;
@@ -88,6 +101,7 @@ int main() {
   bad_requests();
   every_size();
   pointers_past_the_end();
+  pointers_below_the_start();
   counted(N, 0)[0] = 1;
   EXPECT(cudaDeviceReset(), cudaSuccess);
   as_managed_memory();
