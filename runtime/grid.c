@@ -8,14 +8,17 @@ static double steps_in(double length, double step) {
   return whole < steps ? whole + 1 : whole;
 }
 
+// A program may add a large unsigned int to an index in order to subtract.
+static bool may_be_negative(double value) { return value > INT32_MAX && value <= UINT32_MAX; }
+
 static void add_axis(struct grid *grid, const adsmAxis *axis) {
   const double count = steps_in(axis->to - axis->from, (double)axis->step);
   const double each = (double)axis->unit * (double)axis->scale;
   const double first = each * axis->from, last = first + each * (double)axis->step * (count - 1);
   grid->low += first < last ? first : last;
   grid->high += first < last ? last : first;
-  // The program may have meant an unsigned index to wrap around.
-  grid->doubtful |= axis->scale > INT32_MAX || axis->from > INT32_MAX;
+
+  grid->doubtful |= may_be_negative((double)axis->scale) || may_be_negative(axis->from);
   if (first == last) return;
 
   const struct stride stride = {(each < 0 ? -each : each) * (double)axis->step, count};

@@ -223,3 +223,18 @@ END
     runs_with $((2 * ${case#*:}))
   done
 }
+
+@test "C++ that reaches shared memory out of sight is mapped" {
+  cat >hidden.cpp <<'END'
+#include <functional>
+struct Proxy { int *at; operator int &() const { return *at; } };
+int convert(Proxy proxy) { return proxy; }
+std::function<int()> defer(int *p) { return std::bind([](int x) { return x; }, std::ref(*p)); }
+int sum(Proxy *all) { int total = 0; for (int x : *(int (*)[2])all->at) total += x; return total; }
+END
+  run -0 adsmcc --adsm-explain -c hidden.cpp
+  grep -E 'hidden.cpp:3:.*all shared memory is mapped: an implicit conversion' <<<"$output"
+  grep -E 'hidden.cpp:4:.*all shared memory is mapped: the library keeps' <<<"$output"
+  grep -E 'hidden.cpp:5:.*the object is mapped: a range-for' <<<"$output"
+  lacks "$output" warning
+}

@@ -24,6 +24,7 @@ enum type_kind {
   TYPE_FLOATING,
   TYPE_POINTER,
   TYPE_REFERENCE,
+  TYPE_MEMBER_POINTER,
   TYPE_ARRAY,
   TYPE_VECTOR,
   TYPE_RECORD,
@@ -48,8 +49,10 @@ struct record {
   const char *name;
   enum family family;
   bool is_complete, is_union, is_closure, is_plain_data, has_methods;
-  bool has_unseen_code; // a destructor or member initialiser, which runs with no call in the tree
-  types parts;          // bases and fields
+  bool has_unseen_code;   // that may touch memory and has no call in the tree, such as a destructor
+  bool has_busy_specials; // a constructor or assignment that would be such code in a class around it
+  bool lends_memory;      // it gives a library references or pointers, as an iterator does
+  types parts;            // bases and fields
   types template_arguments;
 };
 

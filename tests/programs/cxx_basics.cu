@@ -104,7 +104,46 @@ static void library_calls() {
   EXPECT(owned(8)[1], 9);
 }
 
+struct Walker {
+  using iterator_category = std::forward_iterator_tag;
+  using value_type = int;
+  using difference_type = long;
+  using pointer = int *;
+  using reference = int &;
+  int *at;
+  int &operator*() const { return *at; }
+  Walker &operator++() { return ++at, *this; }
+  bool operator!=(const Walker &other) const { return at != other.at; }
+};
+
+struct Alias {
+  int &target;
+};
+static __global__ void make_alias(Alias *alias, int *target) { new (alias) Alias{*target}; }
+
+static void indirect_ways() {
+  int *p = counted(N, 0), index = 3, copy = 0;
+  std::fill(Walker{p}, Walker{p + 1}, 7);
+  EXPECT(device_value(p), 7);
+  p = counted(N, 10);
+  std::transform(&index, &index + 1, &copy, [p](int i) -> int & { return p[i]; });
+  EXPECT(copy, 13);
+
+  Alias *alias = reinterpret_cast<Alias *>(counted(N, 0));
+  make_alias<<<1, 1>>>(alias, counted(N, 20));
+  EXPECT(adsmSync(), cudaSuccess);
+  EXPECT(alias->target, 20);
+
+  p = counted(N, 0);
+  *p = __builtin_bit_cast(int, 30U);
+  EXPECT(device_value(p), 30);
+  int sum = 0;
+  for (const auto &[array, at] : std::vector<std::pair<int *, int>>{{counted(N, 40), 1}}) sum += *array + at;
+  EXPECT(sum, 41);
+}
+
 int main() {
+  indirect_ways();
   references_and_classes();
   templates_and_lambdas();
   library_calls();

@@ -1,6 +1,6 @@
 // Kernels reach their data in many ways, and each summary must say all that they write.
 // stats: mapped_objects=0
-// flags: --extended-lambda
+// flags: --extended-lambda -std=c++17
 #include <stdint.h>
 
 #include "device.h"
@@ -51,6 +51,24 @@ __global__ void by_asm(int *p) { asm volatile("st.u32 [%0], 9;" ::"l"(p) : "memo
 __global__ void from_one(int *p) { p[1] = 9; }
 __global__ void by_memcpy(int *p, const int *q) { memcpy(p, q, sizeof *p); }
 template <class F> __global__ void by_functor(F act) { act(); }
+
+__global__ void by_braced_reference(int *p) {
+  auto &place{p[0]};
+  place = __builtin_bit_cast(int, 9U);
+}
+
+struct forwarder {
+  int *target;
+  __device__ void operator=(const forwarder &other) { *target = *other.target; }
+};
+struct wrapper {
+  forwarder inner;
+};
+__global__ void by_member_assignment(wrapper to, wrapper from) { to = from; }
+
+__device__ int stored_value(int value = *stored) { return value; }
+__global__ void by_default_argument(int *p) { *p = stored_value(); }
+__global__ void idle() {}
 
 __global__ void by_local_address(int *a, int *b) {
   int *p = a;
@@ -126,6 +144,9 @@ int main() {
   WRITES_P(by_lambda<<<1, 1>>>(p));
   WRITES_P(by_function_pointer<<<1, 1>>>(p));
   WRITES_P(by_architecture<<<1, 1>>>(p));
+  WRITES_P(by_braced_reference<<<1, 1>>>(p), idle<<<1, 1>>>());
+  WRITES_P(by_member_assignment<<<1, 1>>>(wrapper{{p}}, wrapper{{q}}));
+  WRITES_P(q[1] = 9, q++, cudaMemcpyToSymbol(stored, &q, sizeof q), by_default_argument<<<1, 1>>>(p));
 
   // Reading p for the configuration must not leave it looking current, nor a nested launch confuse things.
   WRITES_P(by_const<<<p[1], 1>>>(p));

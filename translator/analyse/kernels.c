@@ -144,6 +144,11 @@ static places place_of_member(const struct node *node) {
   return contents_at(object);
 }
 
+static bool is_value_list(const struct node *list) {
+  const struct type *element = kid(list, 0)->type;
+  return element->kind != list->type->kind || element->record != list->type->record;
+}
+
 static places call(const struct node *node);
 
 static places place(const struct node *node) {
@@ -172,6 +177,9 @@ static places place(const struct node *node) {
   case NODE_CHOICE: return evaluate_kids(node, 0), union_of_kids(node, 0, place);
   case NODE_ASSIGN:
   case NODE_STEP: return value(node), place(kid(node, 0));
+  case NODE_LIST: // int &r{x}
+    return place_of_temporary(node, value(node)) |
+           (node->kids.count == 1 && !is_value_list(node) ? place(kid(node, 0)) : 0);
   default: return place_of_temporary(node, value(node));
   }
 }
@@ -384,7 +392,7 @@ static places list(const struct node *node) {
 static places value(const struct node *node) {
   if (++walk.steps > MAX_STEPS) return open_up(node, "is too large to follow");
   if (node->type->record && node->type->record->has_unseen_code)
-    open_up(node, "uses a class with a destructor or member initialiser");
+    open_up(node, "uses a class that runs code of its own, such as a destructor");
   if (node->is_constant) return 0;
   if (names_memory(node)) return load(node);
   if (is_statement(node)) return run_statement(node), 0;
@@ -405,11 +413,14 @@ static places value(const struct node *node) {
   case NODE_ATOMIC:
     touch(node, union_of_kids(node, 0, value), true, "writes through a pointer that it loads or computes");
     return node->kind == NODE_NEW && !node->is_placed ? GLOBAL : ANY_OBJECT;
+  case NODE_DEFAULT_ARGUMENT: return open_up(node->parent, "uses a default argument that is not a constant");
   case NODE_UNKNOWN: return open_up(node, "has a construct that is not followed");
-  case NODE_DEFAULT_ARGUMENT:
   case NODE_OPERANDS: return evaluate_kids(node, 0), holds_pointers(node->type) ? ANY_OBJECT : 0;
   default: {
     const places operands = union_of_kids(node, 0, value);
+    if (node->kind == NODE_BINARY && node->type->kind == TYPE_POINTER &&
+        kid(node, kid(node, 0)->type->kind != TYPE_POINTER)->is_constant)
+      return ANY_OBJECT; // (char *)0 + address
     return holds_pointers(node->type) || node->type->kind == TYPE_ARRAY ? operands : 0;
   }
   }

@@ -117,6 +117,10 @@ static const struct node *borrower_of(const struct node *place) {
   return (family == FAMILY_C || family == FAMILY_CUDA) && !keeps ? call : NULL;
 }
 
+static bool is_used_as_place(const struct node *node) {
+  return node->use == USE_ADDRESS || node->use == USE_WRITE || node->use == USE_UPDATE;
+}
+
 static void note_mention(const struct node *mention) {
   struct variable *variable = mention->variable;
   const struct node *context = context_of(mention, NULL);
@@ -127,8 +131,10 @@ static void note_mention(const struct node *mention) {
   while (place->parent && (place->use == USE_PART || place->parent->kind == NODE_PARENTHESES) &&
          !is_statement(place->parent))
     place = place->parent;
-  // In C++ the result of an assignment can be bound too.
-  if (place->parent && is_store(place) && place->parent->use == USE_ADDRESS) place = place->parent;
+  // In C++ the result of an assignment can be bound or assigned to.
+  if (place->parent && is_store(place) && place->parent->kind != NODE_PARENTHESES &&
+      is_used_as_place(place->parent))
+    variable->is_exposed = variable->may_be_shared = true;
   const bool is_asm_operand = place->parent && place->parent->kind == NODE_ASM;
   if (variable->is_alias || (place->use != USE_ADDRESS && place->use != USE_READ_OR_BIND && !is_asm_operand))
     return;

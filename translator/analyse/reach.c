@@ -1,5 +1,5 @@
 // What the C++ library can get at through its own classes. It never follows a raw pointer in one of
-// the user's classes: only the user's code does, and that is translated.
+// the user's classes, unless the class hands it out: only the user's code does, and that is translated.
 #include "../models.h"
 #include "analyse.h"
 
@@ -62,6 +62,7 @@ static enum reach reach_of_parts(const struct record *record) {
 
 static enum reach work_out_reach(const struct type *type) {
   const struct record *record = type->record;
+  if (record->lends_memory) return REACH_DEEP;
   if (record->is_closure || is_stream(type) || record->family == FAMILY_C || record->family == FAMILY_CUDA)
     return REACH_NONE;
   if (is_standard(type, containers) || is_standard(type, self_contained)) return reach_of_elements(record);
@@ -72,6 +73,12 @@ static enum reach work_out_reach(const struct type *type) {
 enum reach reach_of(const struct type *type) {
   static struct map known;
   while (type->kind == TYPE_ARRAY) type = type->target;
+  // With a member's address, or a function that returns a reference, the library does the access.
+  if (type->kind == TYPE_MEMBER_POINTER && type->target->kind != TYPE_FUNCTION) return REACH_DEEP;
+  const struct type *function = type->kind == TYPE_POINTER ? type->target : type;
+  if (function->kind == TYPE_FUNCTION && function->target->kind == TYPE_REFERENCE &&
+      !is_stream(function->target->target))
+    return REACH_DEEP;
   if (!type->record) return REACH_NONE;
   enum reach *reach = map_get(&known, (const void *)&type->record, sizeof(struct record *));
   if (reach) return *reach;

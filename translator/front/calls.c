@@ -2,15 +2,17 @@
 // constructors and kernels.
 #include "cursor.h"
 
-// A function that is a template's argument is called as (&f)(x).
-static bool takes_address(CXCursor cursor) {
-  return cursor.kind == CXCursor_UnaryOperator &&
-         clang_getCursorUnaryOperatorKind(cursor) == CXUnaryOperator_AddrOf;
+// A template's parameter is a name with the argument beneath it, and a function there is called as (&f)(x).
+static bool is_wrapper(CXCursor cursor) {
+  if (cursor.kind == CXCursor_UnaryOperator)
+    return clang_getCursorUnaryOperatorKind(cursor) == CXUnaryOperator_AddrOf;
+  if (cursor.kind == CXCursor_DeclRefExpr)
+    return clang_getCursorReferenced(cursor).kind == CXCursor_NonTypeTemplateParameter;
+  return cursor.kind == CXCursor_UnexposedExpr || cursor.kind == CXCursor_ParenExpr;
 }
 
 static CXCursor without_wrappers(CXCursor cursor) {
-  while (cursor.kind == CXCursor_UnexposedExpr || cursor.kind == CXCursor_ParenExpr ||
-         takes_address(cursor)) {
+  while (is_wrapper(cursor)) {
     const cursors operands = cursor_operands(cursor);
     if (operands.count != 1) break;
     cursor = operands.items[0];
@@ -103,15 +105,20 @@ static struct node *as_plain_copy(CXCursor cursor, const struct parts *parts) {
   return assignment;
 }
 
-// A default argument is translated where it is written. Here it matters only what it may point to.
+static bool may_vary(CXCursor cursor) {
+  if (cursor.kind != CXCursor_DeclRefExpr && cursor.kind != CXCursor_MemberRefExpr) return false;
+  const CXCursor named = clang_getCursorReferenced(cursor);
+  const struct type *type = type_of(clang_getCursorType(named));
+  return family_of(named) == FAMILY_USER && named.kind != CXCursor_EnumConstantDecl &&
+         (!type->is_const || holds_pointers(type));
+}
+
+// A default argument is translated where it is written. Here it matters only whether it is a constant.
 static struct node *lower_argument(CXCursor call, CXCursor argument, size_t index) {
   struct node *node = lower(argument);
   if (node->kind != NODE_DEFAULT_ARGUMENT) return node;
   const CXCursor parameter = clang_Cursor_getArgument(clang_getCursorReferenced(call), (unsigned)index);
-  const CXCursor value = without_wrappers(clang_Cursor_getVarDeclInitializer(parameter));
-  const bool is_named = value.kind == CXCursor_DeclRefExpr || value.kind == CXCursor_MemberRefExpr;
-  const bool is_temporary = value.kind == CXCursor_CallExpr && node->type->kind == TYPE_RECORD;
-  if (!is_named && (is_temporary || value.kind != CXCursor_CallExpr)) node->kind = NODE_CONSTANT;
+  if (!cursor_contains(parameter, may_vary)) node->kind = NODE_CONSTANT;
   return node;
 }
 

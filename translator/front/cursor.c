@@ -13,6 +13,20 @@ const char *take_string(CXString string) {
 
 const char *cursor_name(CXCursor cursor) { return take_string(clang_getCursorSpelling(cursor)); }
 
+// libclang numbers this one expression among the statements.
+bool cursor_is_expression(CXCursor cursor) {
+  return clang_isExpression(cursor.kind) || cursor.kind == CXCursor_BuiltinBitCastExpr;
+}
+
+static enum CXChildVisitResult apply_test(CXCursor inner, CXCursor parent, CXClientData test) {
+  (void)parent;
+  return (*(bool (**)(CXCursor))test)(inner) ? CXChildVisit_Break : CXChildVisit_Recurse;
+}
+
+bool cursor_contains(CXCursor cursor, bool (*test)(CXCursor inner)) {
+  return clang_visitChildren(cursor, apply_test, (void *)&test);
+}
+
 static enum CXChildVisitResult collect(CXCursor child, CXCursor parent, CXClientData list) {
   (void)parent;
   PUSH(*(cursors *)list, child);
@@ -29,7 +43,7 @@ cursors cursor_operands(CXCursor cursor) {
   cursors children = cursor_children(cursor);
   size_t kept = 0;
   EACH(child, children)
-    if (clang_isExpression(child->kind)) children.items[kept++] = *child;
+    if (cursor_is_expression(*child)) children.items[kept++] = *child;
   children.count = kept;
   return children;
 }

@@ -21,6 +21,9 @@ extern struct front front;
 // cursor.c
 const char *take_string(CXString string);
 const char *cursor_name(CXCursor cursor);
+bool cursor_is_expression(CXCursor cursor);
+// Whether any cursor beneath this one passes the test.
+bool cursor_contains(CXCursor cursor, bool (*test)(CXCursor inner));
 cursors cursor_children(CXCursor cursor);
 cursors cursor_operands(CXCursor cursor); // the children that are expressions
 bool cursor_same(CXCursor a, CXCursor b);

@@ -66,6 +66,15 @@ static void set_symbols(struct function *function, CXCursor declaration) {
   if (variants) clang_disposeStringSet(variants);
 }
 
+static void set_class(struct function *function, CXCursor declaration) {
+  if (declaration.kind == CXCursor_FunctionDecl || clang_CXXMethod_isStatic(declaration)) return;
+  struct record *record = type_of(clang_getCursorType(clang_getCursorSemanticParent(declaration)))->record;
+  function->class_of = record;
+  // A generic lambda's instantiations are not among its closure's methods.
+  if (record && record->is_closure && function->type->target)
+    record->lends_memory |= function->type->target->kind == TYPE_REFERENCE;
+}
+
 static bool is_builtin(const char *name) {
   return is_among(name, "__builtin_* __sync_* __atomic_* __c11_atomic_*");
 }
@@ -103,8 +112,7 @@ struct function *function_of(CXCursor declaration) {
   function->is_inline =
       clang_Cursor_isFunctionInlined(best) || !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(best));
   function->is_visible = clang_getCursorLinkage(declaration) == CXLinkage_External;
-  if (declaration.kind != CXCursor_FunctionDecl && !clang_CXXMethod_isStatic(declaration))
-    function->class_of = type_of(clang_getCursorType(clang_getCursorSemanticParent(declaration)))->record;
+  set_class(function, declaration);
   set_side(function, best);
   set_symbols(function, declaration);
   return function;
@@ -123,7 +131,7 @@ static bool is_constexpr(CXCursor definition) {
 // Member initialisers come first in the body, though they are not in its braces.
 static void add_initializers(struct node *body, cursors children) {
   EACH(child, children) {
-    if (!clang_isExpression(child->kind)) continue;
+    if (!cursor_is_expression(*child)) continue;
     struct node *stored = node_new(NODE_LIST, *child);
     node_add(stored, lower(*child));
     node_add(body, stored);

@@ -212,7 +212,7 @@ static struct node *lower_cast(CXCursor cursor) {
   const cursors operands = cursor_children(cursor);
   struct node *node = node_new(NODE_CAST, cursor);
   EACH(operand, operands)
-    if (clang_isExpression(operand->kind) && (operand == &LAST(operands) || node->type->has_runtime_size))
+    if (cursor_is_expression(*operand) && (operand == &LAST(operands) || node->type->has_runtime_size))
       node_add(node, lower(*operand));
   if (!node->kids.count) return lower_constant(cursor);
   if (casts_to_reference(node)) node->kind = NODE_REINTERPRET;
@@ -237,7 +237,7 @@ static struct node *lower_lambda(CXCursor cursor) {
   const cursors children = cursor_children(cursor);
   EACH(child, children) {
     if (child->kind == CXCursor_ParmDecl) break; // what follows is the signature
-    if (clang_isExpression(child->kind)) node_add(node, lower(*child));
+    if (cursor_is_expression(*child)) node_add(node, lower(*child));
   }
   node->function = lower_lambda_body(cursor);
   return node;

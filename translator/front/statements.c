@@ -9,7 +9,7 @@ struct node *node_new(enum node_kind kind, CXCursor cursor) {
   struct node *node = NEW(struct node);
   node->kind = kind;
   node->name = "";
-  node->type = clang_isExpression(cursor.kind) ? type_of(clang_getCursorType(cursor)) : &no_type;
+  node->type = cursor_is_expression(cursor) ? type_of(clang_getCursorType(cursor)) : &no_type;
   node->span = span_of(cursor);
   return node;
 }
@@ -17,7 +17,7 @@ struct node *node_new(enum node_kind kind, CXCursor cursor) {
 struct node *node_with(enum node_kind kind, CXCursor cursor, cursors kids) {
   struct node *node = node_new(kind, cursor);
   EACH(each, kids)
-    if (clang_isExpression(each->kind) || clang_isStatement(each->kind) || clang_isDeclaration(each->kind))
+    if (cursor_is_expression(*each) || clang_isStatement(each->kind) || clang_isDeclaration(each->kind))
       node_add(node, lower(*each));
   return node;
 }

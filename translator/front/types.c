@@ -21,6 +21,7 @@ static enum type_kind kind_of(enum CXTypeKind kind) {
   case CXType_Complex:
   case CXType_Vector:
   case CXType_ExtVector: return TYPE_VECTOR;
+  case CXType_MemberPointer: return TYPE_MEMBER_POINTER;
   case CXType_Record: return TYPE_RECORD;
   case CXType_FunctionProto:
   case CXType_FunctionNoProto: return TYPE_FUNCTION;
@@ -28,12 +29,12 @@ static enum type_kind kind_of(enum CXTypeKind kind) {
   }
 }
 
-static enum CXChildVisitResult note_initializer(CXCursor cursor, CXCursor parent, CXClientData record) {
-  (void)parent;
+static bool may_lead_to_memory(CXCursor cursor) {
   const bool is_name = cursor.kind == CXCursor_DeclRefExpr || cursor.kind == CXCursor_MemberRefExpr;
-  const CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
-  if (is_name && kind_of(type.kind) != TYPE_INTEGER) ((struct record *)record)->has_unseen_code = true;
-  return CXChildVisit_Recurse;
+  const CXCursor named = is_name ? clang_getCursorReferenced(cursor) : clang_getNullCursor();
+  const enum type_kind kind = kind_of(clang_getCanonicalType(clang_getCursorType(named)).kind);
+  const bool is_other_object = kind == TYPE_REFERENCE && named.kind == CXCursor_ParmDecl;
+  return kind == TYPE_POINTER || kind == TYPE_FUNCTION || (kind == TYPE_REFERENCE && !is_other_object);
 }
 
 static enum CXVisitorResult add_part(CXCursor part, CXClientData data) {
@@ -43,22 +44,40 @@ static enum CXVisitorResult add_part(CXCursor part, CXClientData data) {
   if (part.kind == CXCursor_CXXBaseSpecifier && type->record)
     record->has_methods |= type->record->has_methods;
   while (type->kind == TYPE_ARRAY) type = type->target;
-  if (type->record) record->has_unseen_code |= type->record->has_unseen_code;
-  if (record->family == FAMILY_USER) clang_visitChildren(part, note_initializer, record);
+  if (type->record)
+    record->has_unseen_code |= type->record->has_unseen_code || type->record->has_busy_specials;
+  if (record->family == FAMILY_USER) record->has_unseen_code |= cursor_contains(part, may_lead_to_memory);
   return CXVisit_Continue;
 }
 
-static bool is_empty(CXCursor function) {
-  const cursors parts = cursor_children(clang_getCursorDefinition(function));
-  return parts.count && LAST(parts).kind == CXCursor_CompoundStmt && !cursor_children(LAST(parts)).count;
+// Whether the method may do more than set and copy numbers.
+static bool is_busy(CXCursor method) {
+  const CXCursor definition = clang_getCursorDefinition(method);
+  return clang_Cursor_isNull(definition) || cursor_contains(definition, may_lead_to_memory);
+}
+
+static bool is_special(CXCursor method) {
+  return clang_CXXConstructor_isDefaultConstructor(method) ||
+         clang_CXXConstructor_isCopyConstructor(method) || clang_CXXConstructor_isMoveConstructor(method) ||
+         equal(cursor_name(method), "operator=");
+}
+
+static bool is_called_by_libraries(CXCursor method) {
+  const char *name = cursor_name(method);
+  return method.kind == CXCursor_ConversionFunction || equal(name, "operator*") ||
+         is_among(name, "operator-> operator() begin data");
 }
 
 static enum CXVisitorResult note_method(CXCursor method, CXClientData data) {
   struct record *record = data;
-  if (clang_CXXMethod_isDefaulted(method)) return CXVisit_Continue;
+  if (clang_CXXMethod_isDefaulted(method) || clang_CXXMethod_isDeleted(method)) return CXVisit_Continue;
   record->has_methods = true;
-  record->has_unseen_code |=
-      method.kind == CXCursor_Destructor && record->family == FAMILY_USER && !is_empty(method);
+  if (record->family != FAMILY_USER) return CXVisit_Continue;
+  const enum type_kind result = kind_of(clang_getCanonicalType(clang_getCursorResultType(method)).kind);
+  record->has_unseen_code |= method.kind == CXCursor_Destructor && is_busy(method);
+  record->has_busy_specials |= is_special(method) && is_busy(method);
+  record->lends_memory |= is_called_by_libraries(method) &&
+                          (result == TYPE_REFERENCE || (result == TYPE_POINTER && !record->is_closure));
   return CXVisit_Continue;
 }
 
@@ -109,6 +128,7 @@ static void describe(struct type *type, CXType canonical) {
     type->spelling = take_string(clang_getTypeSpelling(clang_getUnqualifiedType(canonical)));
     break;
   case TYPE_POINTER:
+  case TYPE_MEMBER_POINTER:
   case TYPE_REFERENCE: type->target = type_of(clang_getPointeeType(canonical)); break;
   case TYPE_ARRAY:
   case TYPE_VECTOR: type->target = type_of(clang_getElementType(canonical)); break;
@@ -132,8 +152,7 @@ const struct type *type_of(CXType written) {
   if (canonical.kind == CXType_Atomic) canonical = clang_getCanonicalType(clang_Type_getValueType(canonical));
   type->kind = kind_of(canonical.kind);
   // libclang crashes when asked for the size of one of clang's placeholder types.
-  const bool is_sized =
-      type->kind != TYPE_OTHER || canonical.kind == CXType_MemberPointer || canonical.kind == CXType_NullPtr;
+  const bool is_sized = type->kind != TYPE_OTHER || canonical.kind == CXType_NullPtr;
   type->size = is_sized ? clang_Type_getSizeOf(canonical) : canonical.kind == CXType_Unexposed ? 1 : -1;
   describe(type, canonical);
   return type;

@@ -75,6 +75,13 @@ static bool plan_atomic_store(struct plan *plan, const struct node *access, cons
 void plan_access(struct plan *plan, const struct node *access) {
   static const char *const macros[2][2] = {{"ADSM_READ", "ADSM_READ_AT"}, {"ADSM_WRITE", "ADSM_WRITE_AT"}};
   if (plan_capture(plan, access)) return;
+  const bool is_implicit =
+      access->kind == NODE_CALL && access->object && access->object->span.end == access->span.end &&
+      access->object->span.begin == access->span.begin && starts_with(access->function->name, "operator ");
+  if (is_implicit) {
+    plan_map_everything(plan, access->span, "an implicit conversion returns a reference", "call it by name");
+    return;
+  }
   bool through_pointer = false;
   const struct node *checked = checked_part(access, &through_pointer);
   const struct node *store = is_store(access) ? store_of(access->parent) : NULL;

@@ -133,6 +133,10 @@ void plan_call(struct plan *plan, const struct node *call) {
   if (call->is_dynamic && call->object->span.source &&
       (call->is_arrow ? !value_is_private(call->object) : !place_is_private(call->object)))
     plan_wrap(plan, call->object, LAYER_ACCESS, call->is_arrow ? "ADSM_READ_AT" : "ADSM_READ", NULL);
+  // A lambda takes its captures for variables, so its closure is held for it.
+  if (function && call->object && function->class_of->is_closure && !call->is_arrow &&
+      !place_is_private(call->object))
+    plan_wrap(plan, call->object, LAYER_ARGUMENT, function->is_const ? "ADSM_SHOW" : "ADSM_WRITE", NULL);
   if (function && function->body && !call->is_dynamic) return;
   // A library's kernel is launched by code that is compiled here, with the hooks.
   if (call->configuration && function && function->family != FAMILY_USER) return;

@@ -87,6 +87,10 @@ static void plan_range_for(struct plan *plan, const struct node *loop) {
 void plan_construct(struct plan *plan, const struct node *node) {
   switch (node->kind) {
   case NODE_FUNCTION: plan_function_address(plan, node); break;
+  case NODE_MEMBER: // p->reference loads the reference from *p
+    if (node->is_alias && node->is_arrow && !value_is_private(kid(node, 0)))
+      plan_wrap(plan, kid(node, 0), LAYER_ARGUMENT, "ADSM_READ_AT", NULL);
+    break;
   case NODE_ATOMIC: plan_atomic(plan, node); break;
   case NODE_ASM: plan_asm(plan, node); break;
   case NODE_RANGE_FOR: plan_range_for(plan, node); break;

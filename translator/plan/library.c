@@ -152,9 +152,20 @@ static void plan_pointer(const struct site *site, const struct node *pointer, co
          extent_of(site->call, word + 1));
 }
 
+// These hide their arguments' types, so later calls cannot tell what to hold.
+static bool calls_later(const struct node *call) {
+  const struct record *class_of = call->function->class_of;
+  return class_of ? is_among(class_of->name, "function packaged_task thread jthread")
+                  : equal(call->function->name, "async");
+}
+
 static void plan_reach(const struct site *site, const struct node *operand, const struct type *type,
                        bool is_pointer) {
   const enum reach reach = is_accessor(site->call) ? REACH_NONE : reach_of(type);
+  if (reach != REACH_NONE && calls_later(site->call))
+    plan_map_everything(site->plan, operand->span,
+                        "the library keeps a way to shared memory, to use it later",
+                        "pass it a lambda that returns a value");
   if (reach == REACH_DEEP) hold_everything(site, operand);
   if (reach == REACH_BYTES)
     hold(site, operand, LAYER_REACH, is_pointer ? "ADSM_REACH_AT" : "ADSM_REACH", NULL);
@@ -200,7 +211,7 @@ static void plan_argument(const struct site *site, const struct node *argument) 
     plan_pointer(site, argument, type, word);
   else if (type->record && *word == 'k')
     plan_escape(site->plan, site->call, argument, NULL);
-  else if (type->record)
+  else if (site->is_cxx)
     plan_reach(site, argument, type, false);
 }
 

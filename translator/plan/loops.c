@@ -102,7 +102,10 @@ static void survey(struct loop *loop) {
     if (node->kind == NODE_BLOCK && equal(node->name, "other declaration"))
       loop->obstacle = "the loop declares a type or function";
     loop->jumps |= node->kind == NODE_JUMP || node->kind == NODE_RETURN;
-    if (node->kind == NODE_DECLARATION) PUSH(loop->declarations, node);
+    // A structured binding has no declaration in the tree, and may be the loop's own.
+    const bool is_binding = node->kind == NODE_VARIABLE && node->variable->is_alias &&
+                            !node->variable->is_declared && node->variable->storage == STORAGE_LOCAL;
+    if (node->kind == NODE_DECLARATION || is_binding) PUSH(loop->declarations, node);
     const bool is_lent = names_memory(node) && (node->use == USE_ADDRESS || node->use == USE_READ_OR_BIND) &&
                          root_variable(node);
     if (is_store(node) || (is_lent && !node->type->is_const)) PUSH(loop->changes, node);

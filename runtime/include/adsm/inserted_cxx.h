@@ -108,7 +108,8 @@ struct launch {
 #define ADSM_REACH_AT(...) ::adsm::inserted::reach_at(ADSM_TEMPORARY, ADSM_WRITING, (__VA_ARGS__))
 
 /* The name of the parameter is there for the reader. */
-#define adsmReleaseToDevice(...) (void)::adsm::inserted::launch(ADSM_SITE, ##__VA_ARGS__)
+#define adsmReleaseToDevice(...)                                                                             \
+  (void)::adsm::inserted::launch { ADSM_SITE, __VA_ARGS__ }
 #define ADSM_BIT(adsm_index) ((adsmParameters)1 << (adsm_index))
 #define ADSM_READS(adsm_index, adsm_name) (::adsm::inserted::use{ADSM_BIT(adsm_index), 0, 0})
 #define ADSM_WRITES(adsm_index, adsm_name) (::adsm::inserted::use{0, ADSM_BIT(adsm_index), 0})
