@@ -6,8 +6,7 @@
 static bool is_wrapper(CXCursor cursor) {
   if (cursor.kind == CXCursor_UnaryOperator)
     return clang_getCursorUnaryOperatorKind(cursor) == CXUnaryOperator_AddrOf;
-  if (cursor.kind == CXCursor_DeclRefExpr)
-    return clang_getCursorReferenced(cursor).kind == CXCursor_NonTypeTemplateParameter;
+  if (cursor.kind == CXCursor_DeclRefExpr) return clang_Cursor_isNull(clang_getCursorReferenced(cursor));
   return cursor.kind == CXCursor_UnexposedExpr || cursor.kind == CXCursor_ParenExpr;
 }
 

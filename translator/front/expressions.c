@@ -73,8 +73,11 @@ static struct node *lower_name(CXCursor cursor) {
   case CXCursor_FunctionDecl:
   case CXCursor_CXXMethod:
   case CXCursor_ConversionFunction: return name_function(cursor, declaration);
-  default: return lower_constant(cursor);
+  default: break;
   }
+  // A template's parameter has its argument beneath it, which may be a function's address.
+  const bool is_address = type_of(clang_getCursorType(cursor))->kind == TYPE_POINTER;
+  return is_address ? node_with(NODE_CHOICE, cursor, cursor_operands(cursor)) : lower_constant(cursor);
 }
 
 struct node *implicit_this(CXCursor member) {

@@ -138,8 +138,14 @@ static strings arguments_for(const struct parse *parse) {
 
 // nvcc has intrinsics that clang lacks. An error in a device function leaves the host's code whole.
 static bool is_in_device_function(CXSourceLocation location) {
-  CXCursor cursor = clang_getCursor(front.unit, location);
-  if (family_of(cursor) != FAMILY_USER) return false;
+  CXFile file = NULL;
+  unsigned offset = 0;
+  clang_getExpansionLocation(location, &file, NULL, NULL, &offset);
+  if (!source_of(file)) return false;
+  // A name does not know which function it is in; the code just ahead of it does.
+  CXCursor cursor = clang_getCursor(front.unit, clang_getLocationForOffset(front.unit, file, offset));
+  while (offset && (clang_isReference(cursor.kind) || clang_isPreprocessing(cursor.kind)))
+    cursor = clang_getCursor(front.unit, clang_getLocationForOffset(front.unit, file, --offset));
   if (!clang_isDeclaration(cursor.kind)) cursor = clang_getCursorSemanticParent(cursor);
   while (cursor.kind == CXCursor_VarDecl) cursor = clang_getCursorSemanticParent(cursor);
   const bool is_function = cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_CXXMethod ||
