@@ -143,12 +143,20 @@ END
 @test "what is not followed is mapped, with its file and line" {
   cat >main.c <<'END'
 #include "device.h"
-#define NUMBERED(p) (p[0] + __COUNTER__)
-int main(void) { return NUMBERED(counted(N, 5)) + __COUNTER__ != 6; }
+int main(void) {
+  int *p = counted(N, 5), sum = 0;
+#define TERM(i) sum += p[i];
+#include "terms.def"
+#undef TERM
+#define TERM(i) sum -= p[i + 1];
+#include "terms.def"
+  return sum != -1;
+}
 END
+  echo 'TERM(0)' >terms.def
   build_with_device main.c
   runs_with 1
-  contains "$(<errors)" 'main.c:3: this macro cannot be written out'
+  contains "$(<errors)" 'terms.def:1: this macro cannot be written out'
 }
 
 @test "a compound literal outlives the store of its address" {
@@ -237,4 +245,11 @@ END
   grep -E 'hidden.cpp:4:.*all shared memory is mapped: the library keeps' <<<"$output"
   grep -E 'hidden.cpp:5:.*the object is mapped: a range-for' <<<"$output"
   lacks "$output" warning
+}
+
+@test "a source that was emitted in format 1 still builds and runs" {
+  adsmcc -deviceemu -x cu "$ROOT/tests/stored/format1_vector_add.txt" -o program
+  runs_with 0
+  run -0 adsmcc -x cu -c "$ROOT/tests/stored/format1_rungs.txt"
+  [[ -z $output ]]
 }

@@ -53,6 +53,11 @@ static void copy_up_to(struct writer *writer, unsigned end) {
     if (splice.end > end) break;
     const bool stays = splice.permanent || splice.begin < writer->done;
     writer->alters_device_code |= stays && splice.in_device_code;
+    if (stays && splice.sequel) {
+      text_add(&writer->text, source->parsed.bytes + writer->done, splice.end - writer->done);
+      text_put(&writer->text, splice.sequel);
+      writer->done = splice.end;
+    }
     if (stays) continue;
     text_add(&writer->text, source->parsed.bytes + writer->done, splice.begin - writer->done);
     text_add(&writer->text, source->original.bytes + splice.original_begin,

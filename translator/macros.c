@@ -174,6 +174,13 @@ static bool use_leads_to(const struct job *job, const struct source *source, con
   return false;
 }
 
+// Expanding the use once more, and dropping the result, keeps __COUNTER__'s later values as they were.
+static const char *counter_sequel(const struct job *job, struct source *source, const struct macro_use *use) {
+  if (!use_leads_to(job, source, use, "__COUNTER__")) return NULL;
+  const char *text = span_text((struct span){source, use->begin, use->end});
+  return text ? format(" ADSM_DISCARD(%s)", text) : NULL;
+}
+
 // The new text of one source, built from left to right.
 struct builder {
   struct source *source;
@@ -235,13 +242,13 @@ static const char *add_region(const struct job *job, struct builder *builder, co
     if (!expansion.text || (!expansion.use->wanted && !needs_hidden)) continue;
     EACH(name, own)
       if (!contains(&live, *name)) return "several macros here refer to themselves";
-    if (use_leads_to(job, builder->source, expansion.use, "__COUNTER__"))
-      return "it uses __COUNTER__, whose later values would change";
+
     add_expansion(builder, expansion,
                   (struct splice){.original_begin = expansion.use->begin,
                                   .original_end = expansion.use->end,
                                   .permanent = needs_hidden,
-                                  .in_device_code = region->in_device_code});
+                                  .in_device_code = region->in_device_code,
+                                  .sequel = counter_sequel(job, builder->source, expansion.use)});
   }
   if (live.count) add_directives(builder, region->span.end, &live, false);
   return NULL;

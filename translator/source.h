@@ -27,6 +27,7 @@ struct splice {
   unsigned begin, end, original_begin, original_end;
   bool permanent; // otherwise the original comes back, unless an edit falls inside
   bool in_device_code;
+  const char *sequel; // goes after it if it stays, or NULL
 };
 
 // Bytes `begin` up to `end` of a parsed text. Code that the compiler made up has no source.

@@ -81,6 +81,13 @@ static void loops(void) {
   EXPECT(sum, 6);
 }
 
+#define NUMBERED(p) ((p)[0] + __COUNTER__)
+static void counters(void) {
+  const int before = __COUNTER__;
+  EXPECT(NUMBERED(counted(N, 50)), 50 + before + 1);
+  EXPECT(__COUNTER__, before + 2);
+}
+
 #define OFFSET 0
 static void redefined_inside_a_loop(void) {
   int *p = counted(N, 0), sum = 0;
@@ -121,6 +128,7 @@ int main(void) {
   bodies_and_arguments();
   text_and_lines();
   loops();
+  counters();
   redefined_inside_a_loop();
   macros_that_name_themselves();
   EXPECT(by_compiler(counted(N, 11)), 11);

@@ -8,6 +8,10 @@
 
 #include "access.h"
 
+/* Expands its argument, for the effect on __COUNTER__ alone. */
+#define ADSM_DISCARD(...) ADSM_DISCARD_(__VA_ARGS__)
+#define ADSM_DISCARD_(...)
+
 #ifdef __CUDA_ARCH__
 #include "inserted_device.h"
 #else
