@@ -96,6 +96,14 @@ static void things_that_change(void) {
   p = counted(N, 0), sum = 0;
   for (int i = BLOCK_INTS; i < BLOCK_INTS + 3; i++) sum += p[(unsigned char)i];
   EXPECT(sum, 3);
+  // `at` keeps the value that the inner counter had before its loop began.
+  int inner = N - 1;
+  p = counted(N, 0), sum = 0;
+  for (int i = 0; i < 2; i++) {
+    const int at = inner;
+    for (inner = 0; inner < 3; inner++) sum += p[at];
+  }
+  EXPECT(sum, 3 * (N - 1) + 3 * 3);
 }
 
 static void overwrites(int argc) {

@@ -57,11 +57,13 @@ static const struct node *definition_of(struct form *form, const struct node *no
   return loop_definition(form->loop, node->variable);
 }
 
-// The loop that counts with the variable, if the access is in its body and it is within the acquire.
-static const struct loop *loop_counting(const struct form *form, const struct variable *variable) {
-  for (const struct node *node = loop_around(form->access);; node = loop_around(node)) {
+// The loop within the acquire that counts with the variable where it is mentioned. That may be in a
+// definition outside some of the access's loops, whose counters are not yet running there.
+static const struct loop *loop_counting(const struct form *form, const struct node *mention) {
+  for (const struct node *node = loop_around(mention);; node = loop_around(node)) {
     const struct loop *loop = loop_of(form->loop->program, node);
-    if (loop->counting.counter == variable) return node_is_within(form->access, last_kid(node)) ? loop : NULL;
+    if (loop->counting.counter == mention->variable)
+      return node_is_within(mention, last_kid(node)) ? loop : NULL;
     if (node == form->loop->node) return NULL;
   }
 }
@@ -82,7 +84,7 @@ static bool add_product(struct form *form, const struct node *product, const cha
 }
 
 static bool add_variable(struct form *form, const struct node *index, const char *unit, struct scale scale) {
-  const struct loop *counted = loop_counting(form, index->variable);
+  const struct loop *counted = loop_counting(form, index);
   if (counted) PUSH(form->terms, (struct term){unit, scale, counted});
   const struct node *definition = counted ? NULL : definition_of(form, index);
   return counted || (definition && add_index(form, definition, unit, scale));
