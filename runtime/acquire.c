@@ -79,14 +79,27 @@ adsmMark adsmAcquireReach(adsmAddress address, adsmSize size, adsmMode mode) {
   if (!adsmArena.size || !address) return 0;
   adsmCheck(address, size);
   struct scan scan = {(const char *)address, size};
-  for (uintptr_t found; (found = scan_next(&scan));)
-    adsmKeep(&first, adsmAcquireBytes(found, ADSM_OBJECT, mode));
+  const struct object *last = NULL; // a vector has three pointers into one
+  for (uintptr_t found; (found = scan_next(&scan));) {
+    struct object *object = heap_find(found);
+    if (!object || object == last) continue;
+    adsmKeep(&first, acquire(object, object->start, object_end(object), mode));
+    last = object;
+  }
   return first;
 }
 
-adsmMark adsmAcquireEverything(void) {
-  return adsmArena.size ? acquire_all_in(adsmArena.base, adsmArena.base + adsmArena.size, ADSM_WRITING) : 0;
+adsmMark adsmAcquireAll(adsmMode mode) {
+  if (!adsmArena.size) return 0;
+  const adsmMark mark = hold_push(adsmArena.base, adsmArena.base + adsmArena.size, mode != ADSM_READING);
+  lock_take();
+  for (struct object *object; (object = object_first(mode == ADSM_READING ? WITH_STALE : WITH_STALE_OR_CLEAN));)
+    fetch_range(object, object->start, object_end(object), mode);
+  lock_drop();
+  return mark;
 }
+
+adsmMark adsmAcquireEverything(void) { return adsmAcquireAll(ADSM_WRITING); }
 
 static uintptr_t in_arena(double address) {
   const uintptr_t end = adsmArena.base + adsmArena.size;

@@ -13,6 +13,9 @@ enum { POISON = 0xdb };
 // Another thread may rightly be reading its own bytes of a block while that block turns stale.
 static bool poison_stopped;
 
+// The host rightly uses its own bookkeeping with no acquire.
+static bool is_checked(struct blocks blocks) { return settings()->check && !blocks.object->shadow; }
+
 static _Noreturn void fail(struct blocks run, size_t offset, const char *what) {
   const struct object *object = run.object;
   report_fatal("ADSM_CHECK: byte %zu of the %zu-byte object at %p %s",
@@ -34,19 +37,19 @@ static void compare_sides(struct blocks run) {
 }
 
 void check_clean(struct blocks blocks) {
-  if (!settings()->check) return;
+  if (!is_checked(blocks)) return;
   for (struct blocks run; blocks_next_run(&blocks, CLEAN, &run);) compare_sides(run);
 }
 
 void check_poison(struct blocks blocks) {
-  if (!settings()->check) return;
+  if (!is_checked(blocks)) return;
   poison_stopped |= hold_is_threaded();
   for (struct blocks run; !poison_stopped && blocks_next_run(&blocks, STALE, &run);)
     memset((void *)blocks_address(run), POISON, blocks_size(run));
 }
 
 void check_still_poisoned(struct blocks stale) {
-  if (!settings()->check || poison_stopped) return;
+  if (!is_checked(stale) || poison_stopped) return;
   const unsigned char *bytes = (const unsigned char *)blocks_address(stale);
   const size_t size = blocks_size(stale);
   for (size_t offset = 0; offset < size; offset++)

@@ -8,6 +8,7 @@
 #include "heap.h"
 #include "lock.h"
 #include "settings.h"
+#include "shadow.h"
 #include "stats.h"
 #include "transfer.h"
 
@@ -19,19 +20,27 @@ enum {
   SMALLEST_PREFAULT = 4 * CHUNK_SIZE,
 };
 
-// Runs that are gathered or in flight, and are clean once they land.
-static LIST(struct blocks) incoming;
+// A run that is gathered or in flight, and is clean once it lands.
+struct arrival {
+  struct blocks run;
+  void *bytes;
+};
+static LIST(struct arrival) incoming;
 
 static void gather_stale(struct blocks rest) {
   for (struct blocks run; blocks_next_run(&rest, STALE, &run);) {
     check_still_poisoned(run);
-    blocks_gather(run);
-    LIST_PUSH(incoming, run);
+    void *bytes = shadow_incoming(run);
+    transfer_add(blocks_address(run), bytes, blocks_size(run));
+    LIST_PUSH(incoming, (struct arrival){run, bytes});
   }
 }
 
 static void mark_landed(void) {
-  for (size_t i = 0; i < incoming.count; i++) blocks_set(incoming.items[i], CLEAN);
+  for (size_t i = 0; i < incoming.count; i++) {
+    shadow_merge(incoming.items[i].run, incoming.items[i].bytes);
+    blocks_set(incoming.items[i].run, CLEAN);
+  }
   incoming.count = 0;
 }
 

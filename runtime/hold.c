@@ -13,6 +13,7 @@
 struct entry {
   atomic_uintptr_t begin, end;
   atomic_bool writes;
+  adsmContents future; // only its own thread looks at this
 };
 
 struct stack {
@@ -58,6 +59,13 @@ void hold_join(void) {
   if (!own.entries) make_room();
 }
 
+static void publish(void) {
+  if (has_membarrier)
+    atomic_signal_fence(memory_order_seq_cst);
+  else
+    atomic_thread_fence(memory_order_seq_cst);
+}
+
 adsmMark hold_push(uintptr_t begin, uintptr_t end, bool writes) {
   const unsigned depth = atomic_load_explicit(&own.depth, memory_order_relaxed);
   if (depth == own.capacity) make_room();
@@ -65,12 +73,42 @@ adsmMark hold_push(uintptr_t begin, uintptr_t end, bool writes) {
   atomic_store_explicit(&entry->begin, begin, memory_order_relaxed);
   atomic_store_explicit(&entry->end, end, memory_order_relaxed);
   atomic_store_explicit(&entry->writes, writes, memory_order_relaxed);
+  entry->future = ADSM_OF_ANYTHING;
   atomic_store_explicit(&own.depth, depth + 1, memory_order_release);
-  if (has_membarrier)
-    atomic_signal_fence(memory_order_seq_cst);
-  else
-    atomic_thread_fence(memory_order_seq_cst);
+  publish();
   return depth + 1;
+}
+
+adsmMark hold_push_future(adsmContents contents) {
+  const adsmMark mark = hold_push(UINTPTR_MAX, 0, true);
+  own.entries[mark - 1].future = contents;
+  return mark;
+}
+
+static struct entry *latest_future(void) {
+  for (unsigned depth = own.depth; depth > 0; depth--)
+    if (own.entries[depth - 1].future != ADSM_OF_ANYTHING) return &own.entries[depth - 1];
+  return NULL;
+}
+
+adsmContents hold_future(void) {
+  const struct entry *entry = latest_future();
+  return entry ? entry->future : ADSM_OF_ANYTHING;
+}
+
+adsmContents hold_widen_future(uintptr_t begin, uintptr_t end) {
+  struct entry *entry = latest_future();
+  if (!entry) return ADSM_OF_ANYTHING;
+  atomic_store_explicit(&entry->begin, smaller(entry->begin, begin), memory_order_relaxed);
+  atomic_store_explicit(&entry->end, larger(entry->end, end), memory_order_relaxed);
+  publish();
+  return entry->future;
+}
+
+bool hold_is_writing(uintptr_t begin, uintptr_t end) {
+  for (unsigned i = 0; i < own.depth; i++)
+    if (own.entries[i].writes && own.entries[i].begin < end && own.entries[i].end > begin) return true;
+  return false;
 }
 
 void adsmRelease(adsmMark mark) {

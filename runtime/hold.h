@@ -22,9 +22,18 @@ struct hold_list {
   LIST(struct hold) holds;
 };
 
-// Call these two without the lock.
+// Call these three without the lock. The last pushes an empty hold, for memory that is yet to be allocated.
 void hold_join(void);
 adsmMark hold_push(uintptr_t begin, uintptr_t end, bool writes);
+adsmMark hold_push_future(adsmContents contents);
+
+// What this thread's latest such hold is for, or ADSM_OF_ANYTHING if there is none. The second also makes
+// it cover a range, and whatever lies between that and the earlier ones.
+adsmContents hold_future(void);
+adsmContents hold_widen_future(uintptr_t begin, uintptr_t end);
+
+// Whether this thread holds a byte of the range for writing.
+bool hold_is_writing(uintptr_t begin, uintptr_t end);
 
 // Every thread's holds. The result lasts until the next call.
 const struct hold_list *hold_collect(void);

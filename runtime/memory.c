@@ -3,6 +3,7 @@
 #include <adsm.h>
 
 #include "arena.h"
+#include "fresh.h"
 #include "lock.h"
 #include "mapped.h"
 #include "stats.h"
@@ -34,7 +35,8 @@ static void *allocate(size_t size, int device) {
   if (!mapped_is_everything() && !arena_open())
     mapped_everything("this GPU or driver has no virtual memory management");
   if (mapped_is_everything()) return mapped_allocate(size);
-  const struct object *object = heap_allocate(size);
+  struct object *object = heap_allocate(size);
+  if (object) fresh_note_object(object);
   return object ? (void *)object->start : allocate_mapped_instead(size);
 }
 

@@ -1,11 +1,15 @@
 #include "object.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-#include "transfer.h"
+#include "report.h"
 
-struct object_list objects_dirty = TAILQ_HEAD_INITIALIZER(objects_dirty);
-struct object_list objects_current = TAILQ_HEAD_INITIALIZER(objects_current);
+static TAILQ_HEAD(, object) lists[LISTING_COUNT] = {
+    TAILQ_HEAD_INITIALIZER(lists[WITH_DIRTY]), TAILQ_HEAD_INITIALIZER(lists[WITH_CURRENT]),
+    TAILQ_HEAD_INITIALIZER(lists[WITH_STALE]), TAILQ_HEAD_INITIALIZER(lists[WITH_STALE_OR_CLEAN])};
+
+struct object *object_first(enum listing listing) { return TAILQ_FIRST(&lists[listing]); }
 
 static size_t blocks_for(size_t bytes) { return (bytes + BLOCK_SIZE - 1) / BLOCK_SIZE; }
 
@@ -36,6 +40,7 @@ size_t blocks_size(struct blocks blocks) {
 }
 
 bool blocks_allow(struct blocks blocks, enum state least) {
+  if (atomic_load_explicit(&blocks.object->least_state, memory_order_acquire) >= least) return true;
   for (size_t block = blocks.first; block < blocks.end; block++)
     if (object_state(blocks.object, block) < least) return false;
   return true;
@@ -50,27 +55,36 @@ bool blocks_next_run(struct blocks *rest, enum state state, struct blocks *run) 
   return run->first < run->end;
 }
 
-static bool is_dirty(const struct object *object) { return object->blocks_in[DIRTY] > 0; }
-static bool is_current(const struct object *object) {
-  return is_dirty(object) || object->blocks_in[CLEAN] > 0;
+// A bit for each state that some block is in.
+static unsigned states_of(const struct object *object) {
+  unsigned states = 0;
+  for (enum state state = STALE; state < STATE_COUNT; state++) states |= (object->blocks_in[state] ? 1U : 0U) << state;
+  return states;
+}
+
+static void relist(struct object *object, unsigned before, unsigned after) {
+  static const unsigned listed_for[LISTING_COUNT] = {[WITH_DIRTY] = 1 << DIRTY,
+                                                     [WITH_CURRENT] = 1 << DIRTY | 1 << CLEAN,
+                                                     [WITH_STALE] = 1 << STALE,
+                                                     [WITH_STALE_OR_CLEAN] = 1 << STALE | 1 << CLEAN};
+  for (enum listing listing = 0; listing < LISTING_COUNT; listing++) {
+    const bool was = before & listed_for[listing], is = after & listed_for[listing];
+    if (was && !is) TAILQ_REMOVE(&lists[listing], object, links[listing]);
+    if (!was && is) TAILQ_INSERT_TAIL(&lists[listing], object, links[listing]);
+  }
+  const int least = after ? __builtin_ctz(after) : STALE;
+  atomic_store_explicit(&object->least_state, (unsigned char)least, memory_order_release);
 }
 
 void blocks_set(struct blocks blocks, enum state state) {
   struct object *object = blocks.object;
-  const bool was_dirty = is_dirty(object), was_current = is_current(object);
+  const unsigned before = states_of(object);
   for (size_t block = blocks.first; block < blocks.end; block++) {
     object->blocks_in[object_state(object, block)]--;
     object->blocks_in[state]++;
     atomic_store_explicit(&object->states[block], (unsigned char)state, memory_order_release);
   }
-  if (was_dirty && !is_dirty(object)) TAILQ_REMOVE(&objects_dirty, object, dirty_link);
-  if (!was_dirty && is_dirty(object)) TAILQ_INSERT_TAIL(&objects_dirty, object, dirty_link);
-  if (was_current && !is_current(object)) TAILQ_REMOVE(&objects_current, object, current_link);
-  if (!was_current && is_current(object)) TAILQ_INSERT_TAIL(&objects_current, object, current_link);
-}
-
-void blocks_gather(struct blocks blocks) {
-  transfer_add(blocks_address(blocks), (void *)blocks_address(blocks), blocks_size(blocks));
+  relist(object, before, states_of(object));
 }
 
 // The state bytes of a free slot are all STALE.
@@ -78,13 +92,16 @@ void object_open(struct object *object, size_t size) {
   object->size = size;
   object->prefaulted = false;
   object->streak_start = object->streak_end = 0;
-  memset(object->blocks_in, 0, sizeof object->blocks_in);
   object->blocks_in[STALE] = blocks_for(size);
+  relist(object, 0, states_of(object));
   blocks_set(blocks_of(object), CLEAN);
 }
 
 void object_close(struct object *object) {
   blocks_set(blocks_of(object), STALE);
+  relist(object, states_of(object), 0);
+  memset(object->blocks_in, 0, sizeof object->blocks_in);
   fence_clear(&object->fences);
+  free(atomic_exchange(&object->shadow, NULL));
   object->size = 0;
 }

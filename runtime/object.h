@@ -23,17 +23,23 @@ enum { BLOCK_SIZE = 1 << ADSM_BLOCK_SHIFT };
 // In this order, a state allows an access if it is at least the access's mode.
 enum state { STALE, CLEAN = ADSM_READING, DIRTY = ADSM_WRITING, MAPPED, STATE_COUNT };
 
+// Each is of the objects that have a block in certain states. With these, a launch or a call that may touch
+// anything costs what changed, not how many objects live.
+enum listing { WITH_DIRTY, WITH_CURRENT, WITH_STALE, WITH_STALE_OR_CLEAN, LISTING_COUNT };
+
 struct object {
   uintptr_t start;
   size_t size; // 0 while the slot is free
   struct extent *extent;
   atomic_uchar *states; // in the arena's table or, where objects share a block, `own_state`
   atomic_uchar own_state;
+  atomic_uchar least_state; // no block is in a lower one
+  _Atomic(char *) shadow;   // see shadow.h
   bool used_before, prefaulted;
   size_t blocks_in[STATE_COUNT];
   size_t streak_start, streak_end; // the blocks of the latest run of consecutive fetches
   struct fence_set fences;
-  TAILQ_ENTRY(object) dirty_link, current_link;
+  TAILQ_ENTRY(object) links[LISTING_COUNT];
   struct object *next_free;
 };
 
@@ -43,10 +49,10 @@ struct blocks {
   size_t first, end;
 };
 
-// With these, a launch that may touch anything costs what changed, not how many objects live.
-TAILQ_HEAD(object_list, object);
-extern struct object_list objects_dirty;   // with a dirty block
-extern struct object_list objects_current; // with a clean or dirty block
+struct object *object_first(enum listing listing);
+static inline struct object *object_next(const struct object *object, enum listing listing) {
+  return TAILQ_NEXT(object, links[listing]);
+}
 
 // Gives an object its size, with every block clean; and takes it away again.
 void object_open(struct object *object, size_t size);
@@ -69,8 +75,5 @@ bool blocks_allow(struct blocks blocks, enum state least);
 bool blocks_next_run(struct blocks *rest, enum state state, struct blocks *run);
 
 void blocks_set(struct blocks blocks, enum state state);
-
-// Adds the blocks to the next transfer.
-void blocks_gather(struct blocks blocks);
 
 #endif

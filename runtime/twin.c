@@ -34,12 +34,10 @@ void twin_take_copies(void) {
   if (twin_any()) download(0);
 }
 
-static void apply_changes(const struct twin *twin) {
-  const char *before = twin->copies, *after = twin->copies + twin->size;
-  // Volatile, so that unchanged bytes, which another thread may be storing to, are never rewritten.
-  volatile char *host = (volatile char *)twin->address;
-  for (size_t from = 0; from < twin->size; from += COMPARED_AT_ONCE) {
-    const size_t to = smaller(from + COMPARED_AT_ONCE, twin->size);
+// Volatile, so that unchanged bytes, which another thread may be storing to, are never rewritten.
+void twin_apply(volatile char *host, const char *before, const char *after, size_t size) {
+  for (size_t from = 0; from < size; from += COMPARED_AT_ONCE) {
+    const size_t to = smaller(from + COMPARED_AT_ONCE, size);
     if (memcmp(before + from, after + from, to - from) == 0) continue;
     for (size_t at = from; at < to; at++)
       if (before[at] != after[at]) host[at] = after[at];
@@ -49,9 +47,9 @@ static void apply_changes(const struct twin *twin) {
 void twin_merge(void) {
   if (!twin_any()) return;
   download(1);
-  for (size_t i = 0; i < twins.count; i++) {
-    apply_changes(&twins.items[i]);
-    free(twins.items[i].copies);
+  for (const struct twin *twin = twins.items; twin < twins.items + twins.count; twin++) {
+    twin_apply((char *)twin->address, twin->copies, twin->copies + twin->size, twin->size);
+    free(twin->copies);
   }
   twins.count = 0;
 }

@@ -15,4 +15,7 @@ void twin_take_copies(void);
 // Call this after the work has finished.
 void twin_merge(void);
 
+// Stores on the host just the bytes in which `after` differs from `before`.
+void twin_apply(volatile char *host, const char *before, const char *after, size_t size);
+
 #endif

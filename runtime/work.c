@@ -6,6 +6,7 @@
 #include "lock.h"
 #include "mapped.h"
 #include "settings.h"
+#include "shadow.h"
 #include "stats.h"
 #include "transfer.h"
 #include "twin.h"
@@ -64,6 +65,7 @@ static bool is_touched(const struct object *object) {
 }
 
 static void hand_over(struct blocks blocks, adsmMode mode) {
+  if (mode != ADSM_READING) shadow_find_stores(blocks);
   if (mode != ADSM_READING) change(blocks, CLEAN, STALE, false);
   change(blocks, DIRTY, mode == ADSM_READING ? CLEAN : STALE, false);
 }
@@ -76,16 +78,16 @@ void work_touch(struct object *object, uintptr_t begin, uintptr_t end, adsmMode 
   if (object->extent->mapped) return;
   const struct blocks blocks = blocks_touching(object, begin, end);
   verify(blocks);
-  if (mode == ADSM_OVERWRITING) change(blocks_within(object, begin, end), DIRTY, STALE, true);
+  if (mode == ADSM_OVERWRITING && !object->shadow) change(blocks_within(object, begin, end), DIRTY, STALE, true);
   hand_over(blocks, mode);
   LIST_PUSH(touches, (struct touch){object, mode != ADSM_READING});
 }
 
 void work_touch_everything(adsmMode mode) {
-  struct object *object = settings()->check ? TAILQ_FIRST(&objects_current) : NULL;
-  for (; object; object = TAILQ_NEXT(object, current_link)) verify(blocks_of(object));
-  while ((object = TAILQ_FIRST(&objects_dirty))) hand_over(blocks_of(object), mode);
-  while (mode != ADSM_READING && (object = TAILQ_FIRST(&objects_current))) hand_over(blocks_of(object), mode);
+  struct object *object = settings()->check ? object_first(WITH_CURRENT) : NULL;
+  for (; object; object = object_next(object, WITH_CURRENT)) verify(blocks_of(object));
+  while ((object = object_first(WITH_DIRTY))) hand_over(blocks_of(object), mode);
+  while (mode != ADSM_READING && (object = object_first(WITH_CURRENT))) hand_over(blocks_of(object), mode);
   LIST_PUSH(touches, (struct touch){NULL, mode != ADSM_READING});
 }
 
@@ -111,9 +113,9 @@ void work_ready(void) {
     const struct hold_list *list = hold_collect();
     for (size_t i = changes.count; i-- > 0;)
       for (size_t k = 0; k < list->holds.count; k++) keep_held(&changes.items[i], &list->holds.items[k]);
-    for (size_t i = 0; i < changes.count; i++)
-      if (changes.items[i].before == DIRTY && !changes.items[i].overwritten)
-        blocks_gather(changes.items[i].run);
+    for (const struct change *each = changes.items; each < changes.items + changes.count; each++)
+      if (each->before == DIRTY && !each->overwritten)
+        transfer_add(blocks_address(each->run), shadow_outgoing(each->run), blocks_size(each->run));
     stats_add(BYTES_TO_DEVICE, transfer_run(TO_DEVICE));
     twin_take_copies();
   }

@@ -4,15 +4,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-void edit_wrap(struct span span, enum layer layer, const char *before, const char *after) {
+void edit_choose(struct span span, enum layer layer, struct choice choice, const char *before, const char *after) {
   struct source *source = span.source;
-  const char *key = format("%u %u %s", span.begin, span.end, before);
+  const char *key = format("%u %u %s", span.begin, span.end, choice.purpose);
   void **slot = map_slot(&source->edits_by_place, key, strlen(key));
+  struct edit *edit = *slot;
   span_need_edges(span);
-  if (*slot) return;
-  struct edit *edit = *slot = NEW(struct edit);
-  *edit = (struct edit){span.begin, span.end, layer, before, after, source->edits.count};
-  PUSH(source->edits, edit);
+  if (edit && edit->rank >= choice.rank) return;
+  const size_t number = edit ? edit->number : PUSH(source->edits, *slot = NEW(struct edit));
+  *source->edits.items[number] = (struct edit){span.begin, span.end, layer, before, after, number, choice.rank};
+}
+
+void edit_wrap(struct span span, enum layer layer, const char *before, const char *after) {
+  edit_choose(span, layer, (struct choice){before, 0}, before, after);
 }
 
 struct insertion {

@@ -108,13 +108,17 @@ static const struct model cuda_rows[] = {
 // Rows go by the bare name, so each must hold for every function and method of that name. Here `f` says
 // that a pointer which is passed by reference is only copied.
 static const struct model cxx_rows[] = {
-    {"swap move forward exchange min max minmax addressof get tie make_pair make_tuple push_back begin end "
-     "cbegin cend size data ref cref",
-     "...f", 0},
+    {"move", "", TRAIT_TAKES_RANGE},
+    {"move forward move_if_noexcept as_const addressof get tie forward_as_tuple ref cref back_inserter "
+     "front_inserter inserter",
+     "...f", TRAIT_ONLY_POINTS},
+    {"swap exchange min max minmax make_pair make_tuple push_back begin end cbegin cend size data", "...f", 0},
+    {"span unique_ptr shared_ptr reset reference_wrapper", "...c", 0},
     {"distance next prev", "...-", 0},
+    {"monotonic_buffer_resource", "k", 0},
     {"accumulate inner_product equal mismatch find find_if count count_if all_of any_of none_of min_element "
      "max_element minmax_element is_sorted lower_bound upper_bound binary_search operator<< vector basic_string "
-     "basic_string_view append",
+     "basic_string_view append reduce transform_reduce find_if_not lexicographical_compare",
      "...r", 0},
     {"copy copy_if copy_backward transform partial_sum", "r r", TRAIT_TAKES_RANGE},
     {"join wait wait_for wait_until lock unlock try_lock load store sleep_for atomic_* arrive_and_wait acquire",
@@ -138,7 +142,7 @@ static const struct model *cxx_row(const struct function *function) {
   const struct model *row = find_row(cxx_rows, function->name);
   const types parameters = function->type->parameters;
   const bool takes_range = parameters.count > 2 && parameters.items[0] == parameters.items[1];
-  return row->traits & TRAIT_TAKES_RANGE && !takes_range ? find_row(cxx_rows, "") : row;
+  return row->traits & TRAIT_TAKES_RANGE && !takes_range ? find_row(row + 1, function->name) : row;
 }
 
 static const struct model *look_up(const struct function *function) {

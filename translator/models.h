@@ -15,6 +15,7 @@ enum trait {
   TRAIT_CALLS_BACK = 1 << 7,      // it runs a host function in stream order
   TRAIT_UNHOOKED = 1 << 8,        // it queues device work that the runtime does not see
   TRAIT_TAKES_RANGE = 1 << 9,     // the row holds only where the first two parameters are a range
+  TRAIT_ONLY_POINTS = 1 << 10,    // it does not look into what it takes by reference
 };
 
 // `arguments` has a word for each parameter. The last may start with ... and serves all the rest.
@@ -23,6 +24,7 @@ enum trait {
 //   .   whatever the type implies   f   it is handed to a function that the caller supplies
 //   r   it is read                  p   the pointers in what it points to are followed too
 //   w   it is read and written      %   as printf's or scanf's arguments: r%, w%
+//   c   it is only copied: neither a pointer nor a view is followed
 //
 // After r or w comes how far: nothing for the whole object, `s` a string, `e` one pointer's worth, `+` to
 // the object's end, `t` strtok's string, `2` as many bytes as argument 2 says (from 0), `1*2` a product.

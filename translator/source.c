@@ -71,12 +71,17 @@ const char *span_text(struct span span) {
 }
 
 static unsigned original_offset(const struct source *source, unsigned offset) {
-  for (size_t i = source->splices.count; i-- > 0;) {
-    const struct splice splice = source->splices.items[i];
-    if (offset >= splice.end) return splice.original_end + (offset - splice.end);
-    if (offset >= splice.begin) return splice.original_begin;
+  size_t low = 0, high = source->splices.count; // ends as the number of splices that begin by `offset`
+  while (low < high) {
+    const size_t middle = (low + high) / 2;
+    if (source->splices.items[middle].begin <= offset)
+      low = middle + 1;
+    else
+      high = middle;
   }
-  return offset;
+  if (!low) return offset;
+  const struct splice splice = source->splices.items[low - 1];
+  return offset >= splice.end ? splice.original_end + (offset - splice.end) : splice.original_begin;
 }
 
 static size_t line_index(struct source *source, unsigned original) {

@@ -64,10 +64,16 @@ bool names_memory(const struct node *node) {
   return node->kind < NODE_CALL;
 }
 
+// Only a capture and a structured binding copy an array.
+static bool is_copied_array(const struct node *node) {
+  const struct node *through = NULL, *context = context_of(node, &through);
+  return through->is_capture || (context && context->kind == NODE_LIST && equal(context->name, "array copy"));
+}
+
 bool is_access(const struct node *node) {
   const enum type_kind kind = node->type->kind;
   const bool has_value =
-      kind != TYPE_ARRAY && kind != TYPE_FUNCTION && kind != TYPE_VOID && node->type->size > 0;
+      (kind != TYPE_ARRAY || is_copied_array(node)) && kind != TYPE_FUNCTION && kind != TYPE_VOID && node->type->size > 0;
   return names_memory(node) && has_value && node->use >= USE_READ;
 }
 
@@ -110,6 +116,11 @@ bool is_data_pointer(const struct type *type) {
   if (!record) return type->target->kind != TYPE_FUNCTION;
   // The user's own incomplete struct may be complete in another file; a library's is a handle.
   return record->family == FAMILY_USER || (record->is_complete && !equal(record->name, "_IO_FILE"));
+}
+
+const struct type *element_type(const struct type *type) {
+  while (type->kind == TYPE_ARRAY) type = type->target;
+  return type;
 }
 
 bool holds_pointers(const struct type *type) {

@@ -37,7 +37,7 @@ typedef LIST(const struct type *) types;
 struct type {
   enum type_kind kind;
   bool is_const, is_volatile; // _Atomic counts as volatile
-  bool is_unsigned, is_variadic, has_runtime_size;
+  bool is_unsigned, is_rvalue, is_variadic, has_runtime_size;
   long long size;            // negative if unknown
   const char *spelling;      // of a built-in integer type
   const struct type *target; // what it points or refers to, holds or returns
@@ -52,7 +52,15 @@ struct record {
   bool has_unseen_code;   // that may touch memory and has no call in the tree, such as a destructor
   bool has_busy_specials; // a constructor or assignment that would be such code in a class around it
   bool lends_memory;      // it gives a library references or pointers, as an iterator does
-  types parts;            // bases and fields
+  bool has_bookkeeping;   // in it or its parts: a destructor, a virtual function or a virtual base
+  bool has_library_code;  // in it or its parts: a library's constructor
+  bool has_references;    // in it or its parts
+  bool has_odd_fields;    // bit-fields or packed ones
+  bool has_move_constructor, has_move_assignment, has_copy_assignment;
+  bool is_allocator;
+  const struct function *own_new; // its operator new, or a base's
+  types parts;                    // bases, then fields
+  size_t base_count;
   types template_arguments;
 };
 
@@ -66,6 +74,9 @@ struct variable {
   bool is_alias;          // a reference or a structured binding: it names something else
   bool is_block_shared;   // __shared__
   bool is_declared;       // its declaration is in the tree
+  bool is_declared_in_class;
+  bool may_have_no_address;       // a structured binding that may name a bit-field
+  const struct variable *part_of; // what a structured binding lies inside, if that is known
 
   // From analyse/privacy.c.
   bool is_exposed;    // it may change other than by name
@@ -78,11 +89,13 @@ struct function {
   const char *identity; // the same in the host's and the device's parse
   strings other_symbols;
   const struct type *type;
-  const struct record *class_of; // of a method
+  const struct record *class_of;  // of a method that has an object
+  const struct record *member_of; // of any method
   enum family family;
   bool on_host, on_device, is_kernel;
-  bool is_constructor, is_virtual, is_const, is_constexpr, is_inline, is_visible, has_c_linkage;
-  bool is_generated; // defaulted or implicit, so it has no text to edit
+  bool is_constructor, is_conversion, is_virtual, is_const, is_constexpr, is_inline, is_visible, has_c_linkage;
+  bool is_generated;       // defaulted or implicit, so it has no text to edit
+  bool in_extended_lambda; // whose captures nvcc lays out in the order of their first mention
   LIST(struct variable *) parameters;
   struct node *body; // NULL unless it is the user's and is defined here
 
@@ -171,13 +184,19 @@ struct node {
   struct node *object;        // of a method: a pointer if `is_arrow`
   struct node *through;       // the function pointer
   struct node *configuration; // of a launch
+  bool is_implicit;           // a conversion or operator->, which has only its object's text
+
+  struct node *element; // what a range-for gives its variable: it has no text, and is no kid
 
   long long value; // of a constant integer, if `has_value`
   bool is_constant, has_value;
   bool is_arrow;
   bool has_no_address; // a bit-field, a packed member or a vector's element
   bool is_alias;       // a member of reference type
-  bool has_initializer, is_dynamic, is_placed;
+  bool is_holder;      // a list with no text, around an initialiser outside any statement
+  bool is_capture;     // by copy, of a variable or of *this
+  bool has_initializer, is_dynamic;
+  bool is_placed, is_array, has_own_allocator; // of a new-expression
 
   enum use use;    // from analyse/uses.c
   bool is_covered; // by an acquire ahead of a loop
@@ -236,6 +255,8 @@ struct variable *root_variable(const struct node *node);
 const struct type *parameter_type(const struct node *call, size_t index);
 bool binds_reference(const struct node *call, size_t index);
 
+// The type itself, or what an array is made of in the end.
+const struct type *element_type(const struct type *type);
 // Whether a value of the type holds a pointer that may be to shared memory.
 bool holds_pointers(const struct type *type);
 // A pointer to an incomplete struct or to a function cannot be one.

@@ -27,6 +27,12 @@ extern "C++" {
 template <class T> inline cudaError_t adsmMalloc(T **pointer, size_t size) {
   return adsmMalloc(static_cast<void **>(static_cast<void *>(pointer)), size);
 }
+
+#if __cplusplus >= 201103L
+#include "adsm/inserted.h"
+
+#include "adsm/allocator.h"
+#endif
 }
 #endif
 

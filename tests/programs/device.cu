@@ -10,6 +10,15 @@ static __global__ void add(int *array, int n, int amount) {
 
 static __global__ void look(int *seen, const int *element) { *seen = *element; }
 
+static __global__ void follow(int **link) {
+  if (link) **link = 0;
+}
+
+void stir(void) {
+  follow<<<1, 1>>>(nullptr);
+  EXPECT(adsmSync(), cudaSuccess);
+}
+
 int *counted(int n, int first) {
   int *array;
   EXPECT(adsmMalloc(&array, n * sizeof *array), cudaSuccess);

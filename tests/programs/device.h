@@ -18,6 +18,8 @@ extern "C" {
 int *counted(int n, int first);
 // Adds to each element in a kernel, and waits.
 void add_on_device(int *array, int n, int amount);
+// Runs a kernel that may write any object, so that every block that is not held turns stale.
+void stir(void);
 // What a kernel sees there.
 int device_value(const int *element);
 

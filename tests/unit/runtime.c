@@ -52,13 +52,18 @@ static void check_counts(void) {
   lock_take();
   for (size_t block = 0; block * BLOCK_SIZE < SIZE; block++) counts[object_state(object, block)]++;
   CHECK(memcmp(counts, object->blocks_in, sizeof counts) == 0);
-  CHECK(TAILQ_EMPTY(&objects_dirty) == !counts[DIRTY]);
-  CHECK(TAILQ_EMPTY(&objects_current) == !(counts[DIRTY] + counts[CLEAN]));
+  CHECK(!object_first(WITH_DIRTY) == !counts[DIRTY]);
+  CHECK(!object_first(WITH_STALE) == !counts[STALE]);
+  CHECK(!object_first(WITH_STALE_OR_CLEAN) == !(counts[STALE] + counts[CLEAN]));
+  CHECK(!object_first(WITH_CURRENT) == !(counts[DIRTY] + counts[CLEAN]));
   lock_drop();
 }
 
-static void random_steps(void) {
-  CHECK(adsmMalloc((void **)&shared, SIZE) == cudaSuccess);
+// With a shadow, the last byte plays the bookkeeping: the host changes it with no acquire, in any state.
+static void random_steps(bool keeps_books) {
+  CHECK(adsmMalloc((void **)&shared, SIZE + 1) == cudaSuccess);
+  memset(expected, 0, SIZE);
+  if (keeps_books) adsmKeepBooks((uintptr_t)shared);
   for (int step = 0; step < STEPS; step++) {
     const size_t at = below(SIZE), size = 1 + below(below(2) ? SIZE - at : smaller(SIZE - at, 100)),
                  kind = below(8);
@@ -66,6 +71,7 @@ static void random_steps(void) {
     if (kind == 1) device_step_under_a_hold(at, size);
     if (kind > 1) host_step(at, size, (adsmMode)(ADSM_READING + kind % 3));
     if (!below(4)) check_counts();
+    if (keeps_books) CHECK(shared[SIZE]++ == step % 256);
   }
   CHECK(adsmFree(shared) == cudaSuccess);
 }
@@ -84,7 +90,8 @@ static void lookups(void) {
 
 int main(void) {
   adsmRegisterUnit("linked program\n");
-  random_steps();
+  random_steps(false);
+  random_steps(true);
   lookups();
   return 0;
 }

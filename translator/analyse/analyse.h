@@ -3,6 +3,8 @@
 #define ADSM_ANALYSE_H
 
 #include "../tree.h"
+#include "reach.h"
+#include "standard.h"
 
 // Sets each node's `use`.
 void analyse_uses(const struct program *program);
@@ -14,6 +16,8 @@ void analyse_effects(const struct program *program);
 // Whether the memory that a node names, or that its value points to, provably is not shared.
 bool place_is_private(const struct node *node);
 bool value_is_private(const struct node *node);
+// The same for the elements of an array or a container.
+bool elements_are_private(const struct node *range);
 // Whether it is main's argv or envp, which lead to nothing shared however far they are followed.
 bool is_program_arguments(const struct node *node);
 // Whether the node reads or writes memory that may be shared.
@@ -29,19 +33,6 @@ enum effect {
 
 // What the node does beyond its own access and its kids: mostly, what the function it calls does.
 unsigned hidden_effects(const struct node *node);
-
-// How far the C++ library may follow the pointers stored in an object of some type.
-enum reach {
-  REACH_NONE,
-  REACH_BYTES, // to the objects whose addresses it holds
-  REACH_DEEP,
-};
-enum reach reach_of(const struct type *type);
-// Whether it is a library class that keeps its contents on the private heap.
-bool owns_private_memory(const struct type *type);
-bool is_stream(const struct type *type);
-// Whether a library call only finds its way around an object, touching nothing that it points to.
-bool is_accessor(const struct node *call);
 
 // Whether how long a loop runs may depend on what it reads.
 bool loop_may_spin(const struct node *loop);

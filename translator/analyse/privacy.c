@@ -13,12 +13,25 @@ static bool all_kids(const struct node *node, size_t first, bool (*test)(const s
 
 static bool leads_only_to_private(const struct node *operand) {
   if (operand->type->kind == TYPE_POINTER)
-    return value_is_private(operand) && reach_of(operand->type->target) == REACH_NONE;
-  return place_is_private(operand) && reach_of(operand->type) == REACH_NONE;
+    return value_is_private(operand) && !reach_of(operand->type->target);
+  return place_is_private(operand) && !reach_of(operand->type);
 }
 
-static const struct type *object_type(const struct node *call) {
-  return call->is_arrow ? call->object->type->target : call->object->type;
+// A short string keeps its characters in itself.
+static bool holds_private_elements(const struct type *type, bool is_private) {
+  const bool are_inside = type->kind == TYPE_ARRAY || is_standard(type, "array") || is_standard(type, "basic_string");
+  if (type->record && allocator_of(type->record)) return false;
+  return are_inside ? is_private : owns_private_memory(type) || is_standard(type, "initializer_list");
+}
+
+bool elements_are_private(const struct node *range) {
+  return holds_private_elements(range->type, place_is_private(range));
+}
+
+static bool object_has_private_elements(const struct node *call) {
+  if (!call->object || !model_of(call->function)) return false;
+  return call->is_arrow ? holds_private_elements(call->object->type->target, value_is_private(call->object))
+                        : elements_are_private(call->object);
 }
 
 // A library function returns a reference to something that it was given, or that a container owns.
@@ -26,14 +39,19 @@ static bool result_is_private(const struct node *call) {
   if (!model_of(call->function) || !call->kids.count) return false;
   const struct node *subject = call->object ? call->object : kid(call, 0);
   if (is_stream(call->type) && is_stream(subject->type)) return place_is_private(subject);
-  if (call->object && is_accessor(call) && owns_private_memory(object_type(call))) return true;
+  if (is_accessor(call) && object_has_private_elements(call)) return true;
   return all_kids(call, 0, leads_only_to_private);
+}
+
+static bool variable_is_private(const struct variable *variable) {
+  if (variable->part_of) variable = variable->part_of;
+  return !variable->is_alias || !variable->may_be_shared;
 }
 
 bool place_is_private(const struct node *node) {
   const bool is_c = language == LANGUAGE_C;
   switch (node->kind) {
-  case NODE_VARIABLE: return !node->variable->is_alias || !node->variable->may_be_shared;
+  case NODE_VARIABLE: return variable_is_private(node->variable);
   case NODE_MEMBER:
   case NODE_MEMBER_POINTER:
     if (node->is_alias) return false;
@@ -69,8 +87,8 @@ bool is_program_arguments(const struct node *node) {
 
 static bool call_gives_private(const struct node *call) {
   if (model_has(call->function, TRAIT_RETURNS_PRIVATE)) return true;
-  return call->object && model_of(call->function) && owns_private_memory(object_type(call)) &&
-         is_among(call->function->name, "data c_str");
+  if (model_of(call->function) && starts_with(call->function->name, "operator new")) return call->argument_count == 1;
+  return object_has_private_elements(call) && is_among(call->function->name, "data c_str");
 }
 
 bool value_is_private(const struct node *node) {
@@ -96,8 +114,8 @@ bool value_is_private(const struct node *node) {
   case NODE_CONDITIONAL: return all_kids(node, 1, value_is_private);
   case NODE_LIST:
   case NODE_CHOICE: return all_kids(node, 0, value_is_private);
-  // A program whose operator new gives shared memory is mapped as a whole.
-  case NODE_NEW: return !node->is_placed;
+  // A program whose global operator new gives shared memory is mapped as a whole.
+  case NODE_NEW: return !node->is_placed && !node->has_own_allocator;
   case NODE_CALL: return call_gives_private(node);
   default: return false;
   }
@@ -144,19 +162,11 @@ static void note_mention(const struct node *mention) {
     variable->may_be_shared = true;
 }
 
-static bool range_is_private(const struct node *loop) {
-  const struct node *range = kid(loop, loop->kids.count - 2);
-  if (owns_private_memory(range->type)) return true;
-  const bool holds_elements =
-      range->type->kind == TYPE_ARRAY || (range->type->record && equal(range->type->record->name, "array"));
-  return holds_elements && place_is_private(range);
-}
-
 static bool starts_private(const struct node *declaration) {
   const struct variable *variable = declaration->variable;
   const struct node *parent = declaration->parent;
   if (variable->storage == STORAGE_EXTERNAL) return false;
-  if (parent->kind == NODE_RANGE_FOR) return variable->is_alias && range_is_private(parent);
+  if (parent->kind == NODE_RANGE_FOR) return variable->is_alias && elements_are_private(kid(parent, parent->kids.count - 2));
   if (variable->is_alias) return declaration->has_initializer && place_is_private(last_kid(declaration));
   if (variable->type->kind != TYPE_POINTER || equal(parent->name, "catch")) return false;
   return !declaration->has_initializer || value_is_private(last_kid(declaration));

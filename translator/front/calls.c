@@ -47,6 +47,7 @@ struct parts {
   cursors arguments;
   struct node *object, *through, *configuration;
   struct function *function;
+  bool is_operator;
 };
 
 static void take_method_operand(struct parts *parts, CXCursor member) {
@@ -73,6 +74,7 @@ static void take_callee(struct parts *parts, CXCursor callee) {
   if (name.kind == CXCursor_MemberRefExpr) {
     take_method_operand(parts, name);
   } else if (parts->function->class_of && parts->arguments.count) { // an operator
+    parts->is_operator = true;
     parts->object = lower(parts->arguments.items[0]);
     parts->arguments.items++;
     parts->arguments.count--;
@@ -121,6 +123,14 @@ static struct node *lower_argument(CXCursor call, CXCursor argument, size_t inde
   return node;
 }
 
+static bool is_implicit(CXCursor call, const struct parts *parts) {
+  if (!parts->object) return false;
+  if (parts->is_operator) return equal(parts->function->name, "operator->");
+  const cursors operands = cursor_operands(call);
+  return clang_getCursorReferenced(call).kind == CXCursor_ConversionFunction &&
+         clang_equalRanges(clang_getCursorExtent(call), clang_getCursorExtent(operands.items[0]));
+}
+
 static struct node *adopt(struct node *call, struct node *part) {
   if (part) node_add(call, part);
   return part;
@@ -149,6 +159,8 @@ struct node *lower_call(CXCursor cursor) {
   node->signature = signature_of(&parts);
   node->is_dynamic = parts.function && parts.function->is_virtual && clang_Cursor_isDynamicCall(cursor);
   node->is_arrow = parts.object && parts.object->type->kind == TYPE_POINTER;
+  node->is_implicit = is_implicit(cursor, &parts);
+  if (node->is_implicit) node->span = parts.object->span;
   node->object = adopt(node, parts.object);
   node->through = adopt(node, parts.through);
   node->configuration = adopt(node, parts.configuration);

@@ -14,6 +14,9 @@ struct front {
   struct program *program;
   struct map sources, families, types, records, variables, functions, macros;
   struct function *function; // whose body is being built
+  cursors unlowered;         // fields and variables whose initialisers only their uses lead to
+  struct map lowered;
+  bool declares_placement_new; // of the user's own, outside any class
   unsigned depth;
 };
 extern struct front front;
@@ -42,7 +45,12 @@ void files_note_macro(CXCursor definition_or_use);
 void files_settle_macros(void);
 const struct macro *files_find_macro(const char *name);
 
+// records.c
+struct record *record_of(CXType type);
+bool field_has_no_address(CXCursor field);
+
 // types.c
+enum type_kind type_kind_of(enum CXTypeKind kind);
 const struct type *type_of(CXType type);
 const struct type *type_pointer_to(const struct type *target);
 // A parameter that is written as an array is a pointer.
@@ -53,6 +61,7 @@ struct variable *variable_of(CXCursor declaration);
 struct function *function_of(CXCursor declaration);
 // Finds the functions and initialisers in a declaration, and builds their bodies.
 void lower_declaration(CXCursor declaration);
+void lower_the_rest(void);
 struct function *lower_lambda_body(CXCursor lambda);
 
 // statements.c, expressions.c, calls.c

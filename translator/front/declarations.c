@@ -21,7 +21,12 @@ struct variable *variable_of(CXCursor declaration) {
   variable->storage = storage_of(declaration);
   variable->type = type_of(clang_getCursorType(declaration));
   if (variable->storage == STORAGE_PARAMETER) variable->type = type_decayed(variable->type);
-  variable->is_alias = variable->type->kind == TYPE_REFERENCE || declaration.kind == CXCursor_UnexposedDecl;
+  // libclang has one kind for a structured binding, the whole behind it, and a variable template.
+  const int is_static = clang_Cursor_hasVarDeclGlobalStorage(declaration);
+  const bool is_binding = declaration.kind == CXCursor_UnexposedDecl && is_static < 0;
+  variable->is_alias = variable->type->kind == TYPE_REFERENCE || is_binding;
+  if (declaration.kind == CXCursor_UnexposedDecl && is_static == 1 && family_of(declaration) == FAMILY_USER)
+    PUSH(front.unlowered, declaration);
   variable->is_block_shared =
       clang_Cursor_hasAttrs(declaration) && cursor_has(declaration, CXCursor_CUDASharedAttr);
   return variable;
@@ -66,10 +71,19 @@ static void set_symbols(struct function *function, CXCursor declaration) {
   if (variants) clang_disposeStringSet(variants);
 }
 
+static bool names_class(const struct function *constructor, const struct record *record) {
+  const char *rest = constructor->name + strlen(record->name);
+  return starts_with(constructor->name, record->name) && (!*rest || *rest == '<');
+}
+
 static void set_class(struct function *function, CXCursor declaration) {
-  if (declaration.kind == CXCursor_FunctionDecl || clang_CXXMethod_isStatic(declaration)) return;
+  if (declaration.kind == CXCursor_FunctionDecl) return;
   struct record *record = type_of(clang_getCursorType(clang_getCursorSemanticParent(declaration)))->record;
+  function->member_of = record;
+  if (clang_CXXMethod_isStatic(declaration)) return;
   function->class_of = record;
+  // An inherited constructor has its base's name, and hands its arguments on.
+  function->is_generated |= function->is_constructor && record && !record->is_closure && !names_class(function, record);
   // A generic lambda's instantiations are not among its closure's methods.
   if (record && record->is_closure && function->type->target)
     record->lends_memory |= function->type->target->kind == TYPE_REFERENCE;
@@ -106,6 +120,7 @@ struct function *function_of(CXCursor declaration) {
     function->family = family_of_prototype(declaration, function->name);
   function->type = type_of(clang_getCursorType(best));
   function->is_constructor = declaration.kind == CXCursor_Constructor;
+  function->is_conversion = declaration.kind == CXCursor_ConversionFunction;
   function->is_virtual = clang_CXXMethod_isVirtual(declaration);
   function->is_const = clang_CXXMethod_isConst(declaration);
   function->is_generated = clang_CXXMethod_isDefaulted(best);
@@ -133,6 +148,7 @@ static void add_initializers(struct node *body, cursors children) {
   EACH(child, children) {
     if (!cursor_is_expression(*child)) continue;
     struct node *stored = node_new(NODE_LIST, *child);
+    stored->is_holder = true;
     node_add(stored, lower(*child));
     node_add(body, stored);
   }
@@ -150,10 +166,21 @@ static void check_parameter_sizes(struct node *body, CXCursor parameter) {
     }
 }
 
+// clang gives every lambda this attribute, but only a written one has a place.
+static bool is_marked_for_device(CXCursor definition) {
+  const cursors children = cursor_children(definition);
+  EACH(child, children)
+    if (child->kind == CXCursor_CUDADeviceAttr && !clang_equalLocations(clang_getCursorLocation(*child), clang_getNullLocation()))
+      return true;
+  return false;
+}
+
 static void build_body(struct function *function, CXCursor definition, CXCursor braces) {
   struct function *outer = front.function;
   front.function = function;
   function->is_constexpr = is_constexpr(definition);
+  function->in_extended_lambda = function->class_of && function->class_of->is_closure &&
+                                 (is_marked_for_device(definition) || (outer && outer->in_extended_lambda));
   function->body = node_new(NODE_BLOCK, braces);
   PUSH(front.program->functions, function);
   for (int i = 0; i < clang_Cursor_getNumArguments(definition); i++) {
@@ -177,6 +204,7 @@ static void lower_loose(CXCursor declaration, struct node *(*lower_it)(CXCursor 
   holder->on_host = !cursor_has(declaration, CXCursor_CUDADeviceAttr) &&
                     !cursor_has(declaration, CXCursor_CUDAConstantAttr) && !lies_in_device_code(declaration);
   holder->body = node_new(NODE_LIST, cursor);
+  holder->body->is_holder = true;
   front.function = holder;
   node_add(holder->body, lower_it(cursor));
   PUSH(front.program->functions, holder);
@@ -201,34 +229,27 @@ static void lower_function(CXCursor declaration) {
     if (clang_isStatement(child->kind) && !function->body) build_body(function, declaration, *child);
 }
 
-static void lower_field(CXCursor field, struct node *(*lower_it)(CXCursor cursor)) {
+static bool is_first_visit(CXCursor declaration) {
+  void **slot = cursor_slot(&front.lowered, declaration);
+  const bool is_first = !*slot;
+  *slot = &front;
+  return is_first;
+}
+
+static void lower_field(CXCursor field) {
+  if (front.request->language == LANGUAGE_C || !is_first_visit(field)) return;
   const cursors operands = cursor_operands(field);
   // An expression that ends sooner than the field is part of its type.
-  if (operands.count && span_of(LAST(operands)).end == span_of(field).end)
-    lower_loose(field, lower_it, LAST(operands));
+  if (operands.count && span_of(LAST(operands)).end == span_of(field).end) lower_loose(field, lower, LAST(operands));
 }
 
-// libclang shows a template's default member initialisers only as written, with no real types.
-static struct node *lower_pattern(CXCursor initializer) {
-  struct node *pattern = node_new(NODE_UNKNOWN, initializer);
-  pattern->name = "default member initialiser in a template";
-  const struct node *written = lower(initializer);
-  EACH_NODE(node, written) {
-    const bool is_own_member = node->kind == NODE_MEMBER && kid(node, 0)->kind == NODE_THIS;
-    const bool may_touch =
-        node->kind == NODE_CALL ? node->argument_count > 0 : names_memory(node) && !root_variable(node);
-    if (may_touch && !is_own_member) return pattern;
-  }
-  return node_new(NODE_CONSTANT, initializer);
-}
-
-static void lower_template(CXCursor pattern) {
-  const cursors members = cursor_children(pattern);
-  EACH(member, members) {
-    if (member->kind == CXCursor_StructDecl || member->kind == CXCursor_ClassDecl ||
-        member->kind == CXCursor_ClassTemplate)
-      lower_template(*member);
-    if (member->kind == CXCursor_FieldDecl) lower_field(*member, lower_pattern);
+void lower_the_rest(void) {
+  for (size_t i = 0; i < front.unlowered.count; i++) {
+    const CXCursor declaration = front.unlowered.items[i];
+    if (declaration.kind == CXCursor_FieldDecl)
+      lower_field(declaration);
+    else if (!variable_of(declaration)->is_declared)
+      lower_loose(declaration, lower_variable, declaration);
   }
 }
 
@@ -240,6 +261,11 @@ static bool is_in_template(CXCursor declaration) {
         outer.kind == CXCursor_FunctionTemplate)
       return true;
   return false;
+}
+
+// libclang does not say which operator a new-expression calls, so after this any may.
+static void note_placement_new(CXCursor declaration) {
+  front.declares_placement_new |= declaration.kind != CXCursor_CXXMethod && starts_with(cursor_name(declaration), "operator new");
 }
 
 // Templates themselves are left out: libclang lists each instantiation as a declaration of its own.
@@ -255,16 +281,17 @@ void lower_declaration(CXCursor declaration) {
     EACH(child, children) lower_declaration(*child);
     break;
   }
-  case CXCursor_ClassTemplate:
-  case CXCursor_ClassTemplatePartialSpecialization: lower_template(declaration); break;
-  case CXCursor_FieldDecl:
-    if (front.request->language != LANGUAGE_C) lower_field(declaration, lower);
+  case CXCursor_FieldDecl: lower_field(declaration); break;
+  case CXCursor_FunctionTemplate: note_placement_new(declaration); break;
+  case CXCursor_UnexposedDecl:
+    if (clang_Cursor_hasVarDeclGlobalStorage(declaration) == 1 && *cursor_name(declaration) == '[') variable_of(declaration);
     break;
   case CXCursor_VarDecl:
     if (family_of(declaration) == FAMILY_USER && !is_in_template(declaration))
       lower_loose(declaration, lower_variable, declaration);
     break;
-  default:
+    default:
+    note_placement_new(declaration);
     if (is_function(declaration) && family_of(declaration) == FAMILY_USER && !is_in_template(declaration))
       lower_function(declaration);
   }

@@ -88,13 +88,6 @@ struct node *implicit_this(CXCursor member) {
   return node;
 }
 
-static bool is_packed(CXCursor field) {
-  const CXType type = clang_getCursorType(field),
-               owner = clang_getCursorType(clang_getCursorSemanticParent(field));
-  const long long alignment = clang_Type_getAlignOf(type), offset = clang_Cursor_getOffsetOfField(field) / 8;
-  return alignment > 0 && offset >= 0 && (offset % alignment || clang_Type_getAlignOf(owner) < alignment);
-}
-
 static struct node *lower_member(CXCursor cursor) {
   const CXCursor member = clang_getCursorReferenced(cursor);
   const cursors operands = cursor_operands(cursor);
@@ -118,7 +111,7 @@ static struct node *lower_member(CXCursor cursor) {
   node->name = starts_with(name, "(") || ends_with(name, ")") ? "" : name;
   node->is_arrow = base->type->kind == TYPE_POINTER;
   node->is_alias = type_of(clang_getCursorType(member))->kind == TYPE_REFERENCE;
-  node->has_no_address = clang_Cursor_isBitField(member) || (!node->is_alias && is_packed(member));
+  node->has_no_address = field_has_no_address(member);
   return node;
 }
 
@@ -218,6 +211,7 @@ static struct node *lower_cast(CXCursor cursor) {
     if (cursor_is_expression(*operand) && (operand == &LAST(operands) || node->type->has_runtime_size))
       node_add(node, lower(*operand));
   if (!node->kids.count) return lower_constant(cursor);
+  node->is_dynamic = cursor.kind == CXCursor_CXXDynamicCastExpr;
   if (casts_to_reference(node)) node->kind = NODE_REINTERPRET;
   return node->kind == NODE_CAST ? like_last_kid(fold(node, cursor)) : node;
 }
@@ -235,22 +229,57 @@ static struct node *lower_compound_literal(CXCursor cursor) {
   return node;
 }
 
+static bool lies_within(CXCursor inner, CXCursor outer) {
+  unsigned at = 0, begin = 0, end = 0;
+  clang_getFileLocation(clang_getCursorLocation(inner), NULL, NULL, NULL, &at);
+  clang_getFileLocation(clang_getRangeStart(clang_getCursorExtent(outer)), NULL, NULL, NULL, &begin);
+  clang_getFileLocation(clang_getRangeEnd(clang_getCursorExtent(outer)), NULL, NULL, NULL, &end);
+  return begin <= at && at < end;
+}
+
+// The initialiser of x in [x = ...], or a null cursor for any other kind of child.
+static CXCursor capture_initializer(CXCursor child) {
+  const CXCursor variable = clang_getCursorReferenced(child);
+  const bool is_declared_here = child.kind == CXCursor_VariableRef &&
+                                clang_equalLocations(clang_getCursorLocation(child), clang_getCursorLocation(variable));
+  return is_declared_here ? clang_Cursor_getVarDeclInitializer(variable) : clang_getNullCursor();
+}
+
+static bool is_simple_capture(const struct node *node) {
+  node = strip(node);
+  return node->kind == NODE_VARIABLE || (node->kind == NODE_DEREFERENCE && strip(kid(node, 0))->kind == NODE_THIS);
+}
+
+// Of a capture, libclang shows only the operands of the load or the constructor. So one by reference
+// shows nothing, and one with an initialiser is taken from its variable.
 static struct node *lower_lambda(CXCursor cursor) {
   struct node *node = node_new(NODE_LAMBDA, cursor);
   const cursors children = cursor_children(cursor);
+  cursors initializers = {0};
   EACH(child, children) {
     if (child->kind == CXCursor_ParmDecl) break; // what follows is the signature
-    if (cursor_is_expression(*child)) node_add(node, lower(*child));
+    const CXCursor initializer = capture_initializer(*child);
+    if (!clang_Cursor_isNull(initializer)) PUSH(initializers, initializer);
+    if (!clang_Cursor_isNull(initializer)) node_add(node, lower(initializer));
+    bool is_shown = !cursor_is_expression(*child);
+    EACH(each, initializers) is_shown |= lies_within(*child, *each);
+    struct node *capture = is_shown ? NULL : lower(*child);
+    if (!capture || !is_simple_capture(capture)) continue;
+    capture->is_capture = true;
+    node_add(node, capture);
   }
   node->function = lower_lambda_body(cursor);
   return node;
 }
 
+// libclang marks neither the placement arguments nor an array's size. They come in this order.
 static struct node *lower_new(CXCursor cursor) {
   struct node *node = node_with(NODE_NEW, cursor, cursor_operands(cursor));
-  // libclang does not mark the placement argument. It comes first, and is a void pointer.
   const struct type *first = node->kids.count ? kid(node, 0)->type : node->type;
+  const struct record *record = element_type(node->type->target)->record;
   node->is_placed = node->kids.count && first->kind == TYPE_POINTER && first->target->kind == TYPE_VOID;
+  node->has_own_allocator = (record && record->own_new) || (front.declares_placement_new && node->kids.count);
+  EACH(operand, node->kids) node->is_array |= (*operand)->type->kind == TYPE_ARRAY || (*operand)->type->is_unsigned;
   return node;
 }
 
@@ -295,6 +324,12 @@ static struct node *lower_unexposed(CXCursor cursor) {
     node_add(node, lower(operands.items[0]));
     node_add(node, lower(operands.items[3]));
     return like_last_kid(node);
+  }
+  if (operands.count == 2 && type_of(clang_getCursorType(cursor))->kind == TYPE_ARRAY) { // auto [a, b] = array
+    struct node *node = node_new(NODE_LIST, cursor);
+    node->name = "array copy";
+    node_add(node, lower(operands.items[0]));
+    return node;
   }
   const bool is_designator =
       type_of(clang_getCursorType(cursor))->kind == TYPE_VOID && !starts_with(start, "__builtin");

@@ -212,6 +212,7 @@ static struct program *parse_and_lower(const struct parse *parse, const char **e
   files_settle_macros();
   EACH(cursor, top)
     if (clang_isDeclaration(cursor->kind) && family_of(*cursor) == FAMILY_USER) lower_declaration(*cursor);
+  lower_the_rest();
   return front.program;
 }
 

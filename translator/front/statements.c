@@ -1,4 +1,6 @@
 // Statements, and the entry point for building any node.
+#include <string.h>
+
 #include "cursor.h"
 
 // Analyses recurse over the tree, so code that nests deeper than this is not followed.
@@ -22,11 +24,28 @@ struct node *node_with(enum node_kind kind, CXCursor cursor, cursors kids) {
   return node;
 }
 
+// A tuple-like class of the user's gives each binding whatever its get() likes.
+static void declare_bindings(const struct variable *whole, CXCursor declaration) {
+  const struct type *type = whole->is_alias ? whole->type->target : whole->type;
+  const cursors children = cursor_children(declaration);
+  EACH(child, children) {
+    if (child->kind != CXCursor_UnexposedDecl) continue;
+    struct variable *binding = variable_of(*child);
+    const bool is_got = strstr(take_string(clang_getTypeSpelling(clang_getCursorType(*child))), "tuple_element");
+    const bool may_lie_outside = type->record && (type->record->has_references || (is_got && type->record->family == FAMILY_USER));
+    binding->part_of = may_lie_outside ? NULL : whole;
+    binding->may_have_no_address = type->record && type->record->has_odd_fields;
+  }
+}
+
 static struct node *declare(CXCursor declaration) {
   struct node *node = node_new(NODE_DECLARATION, declaration);
   node->variable = variable_of(declaration);
   node->variable->is_declared = true;
+  const enum CXCursorKind scope = clang_getCursorLexicalParent(declaration).kind;
+  node->variable->is_declared_in_class = scope != CXCursor_TranslationUnit && scope != CXCursor_Namespace;
   if (node->variable->storage == STORAGE_LOCAL) node->variable->owner = front.function;
+  if (declaration.kind == CXCursor_UnexposedDecl) declare_bindings(node->variable, declaration);
   return node;
 }
 
@@ -48,11 +67,7 @@ struct node *lower_variable(CXCursor declaration) {
 }
 
 static struct node *lower_local_declaration(CXCursor cursor) {
-  if (cursor.kind == CXCursor_VarDecl) return lower_variable(cursor);
-  if (cursor.kind == CXCursor_UnexposedDecl) { // structured bindings
-    const cursors operands = cursor_operands(cursor);
-    return node_with(NODE_LIST, cursor, operands);
-  }
+  if (clang_Cursor_hasVarDeclGlobalStorage(cursor) >= 0) return lower_variable(cursor);
   if (cursor.kind == CXCursor_TypedefDecl &&
       type_of(clang_getTypedefDeclUnderlyingType(cursor))->has_runtime_size)
     return node_with(NODE_OPERANDS, cursor, cursor_operands(cursor));
@@ -73,7 +88,11 @@ static struct node *lower_for(CXCursor cursor) {
 static struct node *lower_range_for(CXCursor cursor) {
   struct node *node = node_new(NODE_RANGE_FOR, cursor);
   const cursors parts = cursor_children(cursor);
-  EACH(part, parts) node_add(node, clang_isDeclaration(part->kind) ? declare(*part) : lower(*part));
+  EACH(part, parts) {
+    node_add(node, clang_isDeclaration(part->kind) ? declare(*part) : lower(*part));
+    const CXCursor element = clang_Cursor_getVarDeclInitializer(*part);
+    if (!clang_Cursor_isNull(element)) node->element = lower(element);
+  }
   return node;
 }
 

@@ -1,7 +1,7 @@
 // libclang's types, reduced to what the analyses ask about.
 #include "cursor.h"
 
-static enum type_kind kind_of(enum CXTypeKind kind) {
+enum type_kind type_kind_of(enum CXTypeKind kind) {
   if (kind >= CXType_Bool && kind <= CXType_Int128) return TYPE_INTEGER;
   switch (kind) {
   case CXType_Void: return TYPE_VOID;
@@ -27,88 +27,6 @@ static enum type_kind kind_of(enum CXTypeKind kind) {
   case CXType_FunctionNoProto: return TYPE_FUNCTION;
   default: return TYPE_OTHER;
   }
-}
-
-static bool may_lead_to_memory(CXCursor cursor) {
-  const bool is_name = cursor.kind == CXCursor_DeclRefExpr || cursor.kind == CXCursor_MemberRefExpr;
-  const CXCursor named = is_name ? clang_getCursorReferenced(cursor) : clang_getNullCursor();
-  const enum type_kind kind = kind_of(clang_getCanonicalType(clang_getCursorType(named)).kind);
-  const bool is_other_object = kind == TYPE_REFERENCE && named.kind == CXCursor_ParmDecl;
-  return kind == TYPE_POINTER || kind == TYPE_FUNCTION || (kind == TYPE_REFERENCE && !is_other_object);
-}
-
-static enum CXVisitorResult add_part(CXCursor part, CXClientData data) {
-  struct record *record = data;
-  const struct type *type = type_of(clang_getCursorType(part));
-  PUSH(record->parts, type);
-  if (part.kind == CXCursor_CXXBaseSpecifier && type->record)
-    record->has_methods |= type->record->has_methods;
-  while (type->kind == TYPE_ARRAY) type = type->target;
-  if (type->record)
-    record->has_unseen_code |= type->record->has_unseen_code || type->record->has_busy_specials;
-  if (record->family == FAMILY_USER) record->has_unseen_code |= cursor_contains(part, may_lead_to_memory);
-  return CXVisit_Continue;
-}
-
-// Whether the method may do more than set and copy numbers.
-static bool is_busy(CXCursor method) {
-  const CXCursor definition = clang_getCursorDefinition(method);
-  return clang_Cursor_isNull(definition) || cursor_contains(definition, may_lead_to_memory);
-}
-
-static bool is_special(CXCursor method) {
-  return clang_CXXConstructor_isDefaultConstructor(method) ||
-         clang_CXXConstructor_isCopyConstructor(method) || clang_CXXConstructor_isMoveConstructor(method) ||
-         equal(cursor_name(method), "operator=");
-}
-
-static bool is_called_by_libraries(CXCursor method) {
-  const char *name = cursor_name(method);
-  return method.kind == CXCursor_ConversionFunction || equal(name, "operator*") ||
-         is_among(name, "operator-> operator() begin data");
-}
-
-static enum CXVisitorResult note_method(CXCursor method, CXClientData data) {
-  struct record *record = data;
-  if (clang_CXXMethod_isDefaulted(method) || clang_CXXMethod_isDeleted(method)) return CXVisit_Continue;
-  record->has_methods = true;
-  if (record->family != FAMILY_USER) return CXVisit_Continue;
-  const enum type_kind result = kind_of(clang_getCanonicalType(clang_getCursorResultType(method)).kind);
-  record->has_unseen_code |= method.kind == CXCursor_Destructor && is_busy(method);
-  record->has_busy_specials |= is_special(method) && is_busy(method);
-  record->lends_memory |= is_called_by_libraries(method) &&
-                          (result == TYPE_REFERENCE || (result == TYPE_POINTER && !record->is_closure));
-  return CXVisit_Continue;
-}
-
-static void add_template_arguments(struct record *record, CXType type) {
-  const int count = clang_Type_getNumTemplateArguments(type);
-  for (int i = 0; i < count; i++) {
-    const CXType argument = clang_Type_getTemplateArgumentAsType(type, (unsigned)i);
-    if (argument.kind == CXType_Invalid) continue;
-    const struct type *lowered = type_of(argument);
-    PUSH(record->template_arguments, lowered);
-  }
-}
-
-static struct record *record_of(CXType type) {
-  const CXCursor declaration = clang_getTypeDeclaration(type);
-  void **slot = cursor_slot(&front.records, declaration);
-  if (*slot) return *slot;
-  struct record *record = *slot = NEW(struct record);
-  record->name = cursor_name(declaration);
-  record->family = family_of(declaration);
-  record->is_complete = !clang_Cursor_isNull(clang_getCursorDefinition(declaration));
-  record->is_union = declaration.kind == CXCursor_UnionDecl;
-  record->is_closure = starts_with(record->name, "(lambda");
-  record->is_plain_data = record->is_complete && clang_isPODType(type);
-  if (front.request->language != LANGUAGE_C && record->is_complete) {
-    clang_visitCXXMethods(type, note_method, record);
-    clang_visitCXXBaseClasses(type, add_part, record);
-  }
-  if (record->is_complete) clang_Type_visitFields(type, add_part, record);
-  add_template_arguments(record, type);
-  return record;
 }
 
 static void describe_function(struct type *type, CXType function) {
@@ -150,7 +68,8 @@ const struct type *type_of(CXType written) {
   type->is_const = clang_isConstQualifiedType(canonical);
   type->is_volatile = clang_isVolatileQualifiedType(canonical) || canonical.kind == CXType_Atomic;
   if (canonical.kind == CXType_Atomic) canonical = clang_getCanonicalType(clang_Type_getValueType(canonical));
-  type->kind = kind_of(canonical.kind);
+  type->kind = type_kind_of(canonical.kind);
+  type->is_rvalue = canonical.kind == CXType_RValueReference;
   // libclang crashes when asked for the size of one of clang's placeholder types.
   const bool is_sized = type->kind != TYPE_OTHER || canonical.kind == CXType_NullPtr;
   type->size = is_sized ? clang_Type_getSizeOf(canonical) : canonical.kind == CXType_Unexposed ? 1 : -1;

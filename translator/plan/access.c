@@ -29,27 +29,11 @@ static const struct node *checked_part(const struct node *access, bool *through_
 static void map_object(struct plan *plan, const struct node *checked, bool through_pointer, const char *why) {
   plan_remark(plan, checked->span, "the object is mapped: %s", why);
   if (through_pointer || !checked->span.source) {
-    plan_wrap(plan, checked, LAYER_ACCESS, "ADSM_MAPPED", NULL);
+    plan_wrap(plan, checked, LAYER_POINTER, "ADSM_MAPPED", NULL);
     return;
   }
   plan->function->is_edited = true;
   edit_wrap(checked->span, LAYER_ACCESS, "(*ADSM_MAPPED(&(", ")))");
-}
-
-// [=] and [r] copy what a reference refers to, at a place that takes no wrapper. libclang shows
-// a capture by reference in the same way.
-static bool plan_capture(struct plan *plan, const struct node *access) {
-  const struct node *capture = access;
-  while (capture->parent->kind == NODE_CONVERSION || capture->parent->kind == NODE_COPY)
-    capture = capture->parent;
-  const struct node *lambda = capture->parent;
-  const bool is_this = access->kind == NODE_DEREFERENCE && strip(kid(access, 0))->kind == NODE_THIS;
-  if (lambda->kind != NODE_LAMBDA || (access->kind != NODE_VARIABLE && !is_this)) return false;
-  plan->function->is_edited = true;
-  if (lambda->span.source)
-    edit_wrap(lambda->span, LAYER_ACCESS,
-              format("((void)ADSM_READ(%s), ", is_this ? "*this" : access->variable->name), ")");
-  return lambda->span.source != NULL;
 }
 
 // OpenMP prescribes the form of an atomic statement, so its target is acquired ahead of the pragma.
@@ -73,15 +57,6 @@ static bool plan_atomic_store(struct plan *plan, const struct node *access, cons
 }
 
 void plan_access(struct plan *plan, const struct node *access) {
-  static const char *const macros[2][2] = {{"ADSM_READ", "ADSM_READ_AT"}, {"ADSM_WRITE", "ADSM_WRITE_AT"}};
-  if (plan_capture(plan, access)) return;
-  const bool is_implicit =
-      access->kind == NODE_CALL && access->object && access->object->span.end == access->span.end &&
-      access->object->span.begin == access->span.begin && starts_with(access->function->name, "operator ");
-  if (is_implicit) {
-    plan_map_everything(plan, access->span, "an implicit conversion returns a reference", "call it by name");
-    return;
-  }
   bool through_pointer = false;
   const struct node *checked = checked_part(access, &through_pointer);
   const struct node *store = is_store(access) ? store_of(access->parent) : NULL;
@@ -92,7 +67,10 @@ void plan_access(struct plan *plan, const struct node *access) {
     map_object(plan, checked, through_pointer,
                "a compound literal's address is taken here; give the literal a name");
   } else {
-    plan_wrap(plan, checked, LAYER_ACCESS, macros[store != NULL][through_pointer], NULL);
+    if (through_pointer)
+      plan_wrap(plan, checked, LAYER_POINTER, store ? "ADSM_WRITE_AT" : "ADSM_READ_AT", NULL);
+    else
+      plan_wrap_place(plan, checked, store ? "ADSM_WRITE" : "ADSM_READ");
     if (store) plan_end_holds(plan, store);
   }
 }

@@ -60,11 +60,11 @@ void plan_escape(struct plan *plan, const struct node *call, const struct node *
     trust(plan, call, callee);
   } else if (callee) {
     plan_remark(plan, operand->span, "the object is mapped unless %s is translated", callee_name(call));
-    plan_wrap(plan, operand, LAYER_ARGUMENT, "ADSM_PASS", quoted(callee));
+    plan_wrap(plan, operand, LAYER_POINTER, "ADSM_PASS", quoted(callee));
   } else {
     plan_remark(plan, operand->span,
                 "the object is mapped: the pointer is kept or used out of sight; pass a private copy");
-    plan_wrap(plan, operand, LAYER_ARGUMENT, "ADSM_MAPPED", NULL);
+    plan_wrap(plan, operand, LAYER_POINTER, "ADSM_MAPPED", NULL);
   }
 }
 
@@ -99,7 +99,7 @@ static void hold_variable_arguments(struct plan *plan, const struct node *call) 
       continue;
     }
     const bool is_printed_text = only_prints && argument->type->target->size == 1;
-    plan_wrap(plan, argument, LAYER_REACH, is_printed_text ? "ADSM_IN" : "ADSM_INOUT",
+    plan_wrap(plan, argument, LAYER_POINTER, is_printed_text ? "ADSM_IN" : "ADSM_INOUT",
               is_printed_text ? "ADSM_STRING" : "ADSM_REST");
     plan_end_holds(plan, call);
   }
@@ -107,6 +107,8 @@ static void hold_variable_arguments(struct plan *plan, const struct node *call) 
 
 static void check_library_allocator(struct plan *plan, const struct node *call) {
   const struct record *record = call->type->record;
+  if (is_stream(call->type) && allocator_of(record))
+    plan_map_everything(plan, call->span, "this stream has an allocator of its own", "use std::allocator for it");
   EACH(argument, record->template_arguments) {
     const struct record *inner = (*argument)->record;
     if (!inner || inner->family != FAMILY_CCCL) continue;
@@ -132,11 +134,11 @@ void plan_call(struct plan *plan, const struct node *call) {
   // The table of virtual functions is found through the object.
   if (call->is_dynamic && call->object->span.source &&
       (call->is_arrow ? !value_is_private(call->object) : !place_is_private(call->object)))
-    plan_wrap(plan, call->object, LAYER_ACCESS, call->is_arrow ? "ADSM_READ_AT" : "ADSM_READ", NULL);
+    plan_wrap(plan, call->object, call->is_arrow ? LAYER_POINTER : LAYER_ACCESS, call->is_arrow ? "ADSM_READ_AT" : "ADSM_READ", NULL);
   // A lambda takes its captures for variables, so its closure is held for it.
   if (function && call->object && function->class_of->is_closure && !call->is_arrow &&
       !place_is_private(call->object))
-    plan_wrap(plan, call->object, LAYER_ARGUMENT, function->is_const ? "ADSM_SHOW" : "ADSM_WRITE", NULL);
+    plan_wrap_place(plan, call->object, function->is_const ? "ADSM_SHOW" : "ADSM_WRITE");
   if (function && function->body && !call->is_dynamic) return;
   // A library's kernel is launched by code that is compiled here, with the hooks.
   if (call->configuration && function && function->family != FAMILY_USER) return;

@@ -31,23 +31,13 @@ static void plan_function_address(struct plan *plan, const struct node *node) {
     plan_fact(plan, "takes %s", function->symbol);
 }
 
-static void hold_pointer_operands(struct plan *plan, const struct node *node, size_t count,
-                                  const char *extent) {
-  for (size_t i = 0; i < count; i++) {
-    const struct node *operand = kid(node, i);
-    if (!is_data_pointer(operand->type) || value_is_private(operand)) continue;
+static void plan_atomic(struct plan *plan, const struct node *node) {
+  EACH(operand, node->kids) {
+    if (!is_data_pointer((*operand)->type) || value_is_private(*operand)) continue;
     const bool is_fragile = has_fragile_literal(plan, node);
-    plan_wrap(plan, operand, LAYER_ARGUMENT,
-              is_fragile ? "ADSM_MAPPED"
-              : extent   ? "ADSM_INOUT"
-                         : "ADSM_WRITE_AT",
-              is_fragile ? NULL : extent);
+    plan_wrap(plan, *operand, LAYER_POINTER, is_fragile ? "ADSM_MAPPED" : "ADSM_WRITE_AT", NULL);
     if (!is_fragile) plan_end_holds(plan, node);
   }
-}
-
-static void plan_atomic(struct plan *plan, const struct node *node) {
-  hold_pointer_operands(plan, node, node->kids.count, NULL);
 }
 
 static void plan_asm(struct plan *plan, const struct node *node) {
@@ -62,26 +52,20 @@ static void plan_asm(struct plan *plan, const struct node *node) {
   }
 }
 
-// The loop's own code calls begin and end, and copies each element unless its variable is a reference.
-static void plan_range_for(struct plan *plan, const struct node *loop) {
-  const struct node *range = kid(loop, loop->kids.count - 2), *declaration = kid(loop, loop->kids.count - 3);
-  const struct type *type = range->type;
-  const bool copies = !declaration->variable || declaration->variable->type->kind != TYPE_REFERENCE ||
-                      declaration->variable->type->target->is_const; // which may bind to a converted copy
-  const bool is_list =
-      type->record && type->record->family == FAMILY_CXX && equal(type->record->name, "initializer_list");
-  if (owns_private_memory(type) || is_list) return;
-  const bool holds_elements =
-      type->kind == TYPE_ARRAY ||
-      (type->record && type->record->family == FAMILY_CXX && equal(type->record->name, "array"));
-  if (holds_elements && (!copies || place_is_private(range))) return;
-  if (holds_elements && range->span.source) {
-    plan_remark(plan, range->span, "the object is mapped: a range-for copies its elements; index it instead");
-    plan->function->is_edited = true;
-    edit_wrap(range->span, LAYER_ARGUMENT, "*ADSM_MAPPED(&(", "))");
-  } else if (copies || !type->record || type->record->family != FAMILY_USER) {
-    plan_map_everything(plan, range->span, "a range-for over this class is not followed", use_pointers);
+// Only the object's own bytes are written, unless it is an array, whose length may be anything.
+static void plan_placement(struct plan *plan, const struct node *node) {
+  const struct node *where = kid(node, 0);
+  const struct type *type = node->type->target;
+  if (value_is_private(where)) return;
+  if (element_type(type)->record && element_type(type)->record->has_bookkeeping)
+    plan_wrap(plan, where, LAYER_POINTER, "ADSM_KEEP_BOOKS", NULL);
+  if (node->is_array || type->size < 0 || !where->span.source || is_conversion_call(strip(where))) {
+    plan_wrap(plan, where, LAYER_POINTER, "ADSM_INOUT", "ADSM_REST");
+    return;
   }
+  plan->function->is_edited = true;
+  edit_choose(where->span, LAYER_POINTER, (struct choice){"placement", (unsigned long long)type->size},
+              format("ADSM_INOUT(%lld, ", type->size), ")");
 }
 
 void plan_construct(struct plan *plan, const struct node *node) {
@@ -89,14 +73,20 @@ void plan_construct(struct plan *plan, const struct node *node) {
   case NODE_FUNCTION: plan_function_address(plan, node); break;
   case NODE_MEMBER: // p->reference loads the reference from *p
     if (node->is_alias && node->is_arrow && !value_is_private(kid(node, 0)))
-      plan_wrap(plan, kid(node, 0), LAYER_ARGUMENT, "ADSM_READ_AT", NULL);
+      plan_wrap(plan, kid(node, 0), LAYER_POINTER, "ADSM_READ_AT", NULL);
     break;
   case NODE_ATOMIC: plan_atomic(plan, node); break;
   case NODE_ASM: plan_asm(plan, node); break;
   case NODE_RANGE_FOR: plan_range_for(plan, node); break;
   case NODE_NEW:
-    if (node->is_placed) hold_pointer_operands(plan, node, 1, "ADSM_REST");
+    if (node->is_placed) plan_placement(plan, node);
     break;
+  case NODE_CAST: // dynamic_cast reads the table of virtual functions
+    if (node->is_dynamic && node->type->kind == TYPE_POINTER && !value_is_private(last_kid(node)))
+      plan_wrap(plan, last_kid(node), LAYER_POINTER, "ADSM_READ_AT", NULL);
+    break;
+  case NODE_LIST:
+  case NODE_LAMBDA: plan_hidden_constructors(plan, node); break;
   case NODE_UNKNOWN:
     plan_map_everything(plan, node->span, format("this %s is not followed", node->name),
                         "write it in a simpler way");
@@ -105,26 +95,25 @@ void plan_construct(struct plan *plan, const struct node *node) {
   }
 }
 
-// Constructors and containers fill fresh memory with no check, taking it to be private.
-static void check_allocator(struct plan *plan) {
+// Where a reference is loaded with no text of its own, the function that returns it does the check.
+static void check_results(struct plan *plan) {
   const struct function *function = plan->function;
-  const bool replaces_heap = starts_with(function->name, "operator new") ||
-                             (function->has_c_linkage && is_among(function->name, "malloc calloc realloc"));
-  if (!replaces_heap && !(function->class_of && is_among(function->name, "allocate do_allocate"))) return;
+  const bool is_read_unseen = function->is_conversion || (equal(function->name, "operator()") &&
+      map_get(&plan->read_results, (const void *)&function->class_of, sizeof(const struct record *)));
+  const struct type *result = function->type->target;
+  if (!is_read_unseen || result->kind != TYPE_REFERENCE || result->target->size <= 0) return;
   EACH_NODE(node, function->body)
-    if (node->kind == NODE_RETURN && node->kids.count && !value_is_private(kid(node, 0)))
-      plan_map_everything(
-          plan, node->span,
-          format("%s may return shared memory, whose construction is not followed", function->name),
-          "allocate with adsmMalloc and construct with placement new");
+    if (node->kind == NODE_RETURN && node->kids.count && !place_is_private(kid(node, 0)))
+      plan_wrap_place(plan, kid(node, 0), "ADSM_SHOW");
 }
 
 void plan_definition(struct plan *plan) {
   const struct function *function = plan->function;
   if (!*function->name || (!function->on_host && !function->is_kernel)) return;
-  if (function->on_host) check_allocator(plan);
+  if (function->on_host) plan_allocator(plan);
+  if (function->on_host) check_results(plan);
   if (!function->is_visible) return;
-  if (takes_pointers(function) || equal(function->symbol, "main"))
+  if (takes_pointers(function) || is_allocator(function) || equal(function->symbol, "main"))
     plan_fact(plan, "defines %s", function->symbol);
   if (!function->is_inline || !function->is_edited) return;
   plan_fact(plan, "edits %s", function->symbol);

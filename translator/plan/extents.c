@@ -126,3 +126,48 @@ bool atomic_extent(const struct node *statement, struct span *extent) {
   span_need_edges(*extent);
   return find_end(extent, statement) && !find_begin(extent, statement, "atomic", &has_pragma);
 }
+
+bool statement_extent(const struct node *statement, struct span *extent) {
+  bool has_pragma = false;
+  *extent = statement->span;
+  if (!extent->source) return false;
+  span_need_edges(*extent);
+  if (!find_end(extent, statement)) return false;
+  return !is_loop(statement) || !find_begin(extent, statement, loop_pragmas, &has_pragma);
+}
+
+bool global_extent(const struct node *declaration, struct span *extent) {
+  *extent = declaration->span;
+  const struct source *source = extent->source;
+  if (!source) return false;
+  span_need_edges(*extent);
+  const size_t first = source_token_at(source, extent->begin), next = source_token_at(source, extent->end);
+  const bool is_in_class = declaration->variable->is_declared_in_class;
+  const bool starts_statement = !first || source->tokens.items[first - 1].in_directive || is(source, first - 1, "; { }");
+  if (is_in_class || !starts_statement || !is(source, next, ";")) return false;
+  extent->end = source->tokens.items[next].end;
+  return true;
+}
+
+// The first token of what follows the last ( or ; that encloses token `last`.
+static size_t start_of_clause(const struct source *source, size_t last) {
+  int depth = 0;
+  for (; last > 0 && (depth || !is(source, last - 1, "( ;")); last--)
+    depth += is(source, last - 1, ") }") - is(source, last - 1, "( {");
+  return last;
+}
+
+bool range_for_extents(const struct node *loop, struct span *declaration, struct span *body) {
+  const struct span variable = kid(loop, loop->kids.count - 3)->span, range = kid(loop, loop->kids.count - 2)->span;
+  struct source *source = loop->span.source;
+  if (variable.source != source || range.source != source) return false;
+  span_need_edges(loop->span);
+  span_need_edges(variable);
+  span_need_edges(range);
+  const size_t colon = source_token_at(source, range.begin) - 1, closing = source_token_at(source, range.end);
+  if (!is(source, colon, ":") || !is(source, closing, ")")) return false;
+  const struct token *tokens = source->tokens.items;
+  *declaration = (struct span){source, tokens[start_of_clause(source, colon)].begin, tokens[colon - 1].end};
+  *body = (struct span){source, tokens[closing].end, loop->span.end};
+  return find_end(body, loop);
+}

@@ -11,4 +11,12 @@ const char *loop_extent(const struct node *node, struct span *extent, bool *has_
 // Returns false unless the statement stands under `#pragma omp atomic` and can be wrapped.
 bool atomic_extent(const struct node *statement, struct span *extent);
 
+// These return false if the text has no such place. The first takes a loop's pragmas in; the second is of a
+// declaration outside any function.
+bool statement_extent(const struct node *statement, struct span *extent);
+bool global_extent(const struct node *declaration, struct span *extent);
+
+// A range-for's declaration, attributes included, and all that follows its closing parenthesis.
+bool range_for_extents(const struct node *loop, struct span *declaration, struct span *body);
+
 #endif

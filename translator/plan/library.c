@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "../models.h"
+#include "extents.h"
 #include "plan.h"
 #include "print.h"
 
@@ -19,9 +20,7 @@ struct site {
 
 static void hold(const struct site *site, const struct node *operand, enum layer layer, const char *macro,
                  const char *extent) {
-  const struct source *source = operand->span.source;
-  // A braced list takes no parentheses. What is inside it is held in its own right.
-  if (source && source->parsed.bytes[operand->span.begin] == '{') return;
+  if (is_braced(operand)) return;
   if (has_fragile_literal(site->plan, site->call)) {
     plan_escape(site->plan, site->call, operand, NULL);
     return;
@@ -33,7 +32,7 @@ static void hold(const struct site *site, const struct node *operand, enum layer
 static void hold_everything(const struct site *site, const struct node *operand) {
   plan_remark(site->plan, operand->span,
               "every object is held for this call: its pointers go deeper than can be followed");
-  hold(site, operand, LAYER_REACH, "ADSM_EVERYTHING", NULL);
+  hold(site, operand, LAYER_POINTER, "ADSM_EVERYTHING", NULL);
 }
 
 // The size is evaluated once more for the hold, so no operand of the call may have a side effect.
@@ -52,7 +51,9 @@ static const char *counted_extent(const struct node *call, const char *word) {
   return second ? format("(adsmSize)(%s) * (adsmSize)(%s)", first, second) : "ADSM_REST";
 }
 
-static const char *extent_of(const struct node *call, const char *word) {
+static const char *extent_of(const struct site *site, const char *word) {
+  const struct node *call = site->call;
+  if (isdigit((unsigned char)*word) && site->plan->function->in_extended_lambda) return "ADSM_REST";
   switch (*word) {
   case 's': return "ADSM_STRING";
   case '+': return "ADSM_REST";
@@ -81,11 +82,11 @@ static void hold_formatted(const struct site *site, const struct node *pointer, 
   const bool is_number =
       target && target->size > 1 && (target->kind == TYPE_INTEGER || target->kind == TYPE_FLOATING);
   if (scans && is_number && format_lacks(site->call, "sc[SC"))
-    hold(site, pointer, LAYER_ARGUMENT, "ADSM_WRITE_AT", NULL);
+    hold(site, pointer, LAYER_POINTER, "ADSM_WRITE_AT", NULL);
   else if (scans || !format_lacks(site->call, "n"))
-    hold(site, pointer, LAYER_ARGUMENT, "ADSM_INOUT", "ADSM_REST");
+    hold(site, pointer, LAYER_POINTER, "ADSM_INOUT", "ADSM_REST");
   else if (!format_lacks(site->call, "sS"))
-    hold(site, pointer, LAYER_ARGUMENT, "ADSM_IN", is_number ? "ADSM_REST" : "ADSM_STRING");
+    hold(site, pointer, LAYER_POINTER, "ADSM_IN", is_number ? "ADSM_REST" : "ADSM_STRING");
 }
 
 static bool holds_deep_pointers(const struct type *type) {
@@ -104,11 +105,11 @@ static void hold_stored_pointers(const struct site *site, const struct node *poi
                            root_variable(strip(kid(bare, 0)));
   if (bare->is_constant || is_program_arguments(bare)) return;
   if (is_single)
-    hold(site, pointer, LAYER_REACH, "ADSM_REACH_AT", NULL);
+    hold(site, pointer, LAYER_POINTER, "ADSM_REACH_AT", NULL);
   else if ((!is_array && !is_variable) || holds_deep_pointers(bare->type->target))
     hold_everything(site, pointer);
   else
-    hold(site, bare, LAYER_ACCESS, is_array ? "ADSM_REACH" : "ADSM_REACH_AT", NULL);
+    hold(site, bare, LAYER_REACH, is_array ? "ADSM_REACH" : "ADSM_REACH_AT", NULL);
 }
 
 static const char *implied_by_type(const struct site *site, const struct type *type) {
@@ -130,14 +131,14 @@ static void plan_pointer(const struct site *site, const struct node *pointer, co
                          const char *word) {
   if (*word == '.' || (site->is_cxx && (*word == 'f' || type->target->kind == TYPE_VOID)))
     word = implied_by_type(site, type);
-  if (*word == '-') return;
+  if (*word == '-' || *word == 'c') return;
   if (*word == 'k' || *word == 'f') {
     plan_escape(site->plan, site->call, pointer, *word == 'f' ? "*" : NULL);
     return;
   }
   if (*word == 'p') hold_stored_pointers(site, pointer, word[1] == 'e');
   if (site->is_cxx &&
-      (reach_of(type->target) != REACH_NONE ||
+      (reach_of(type->target) & REACH_FOLLOWS ||
        (is_data_pointer(type->target) && type->target->target->size == 1)) &&
       !is_program_arguments(pointer))
     hold_everything(site, pointer);
@@ -148,39 +149,52 @@ static void plan_pointer(const struct site *site, const struct node *pointer, co
   if (word[1] == '%')
     hold_formatted(site, pointer, *word == 'w');
   else
-    hold(site, pointer, LAYER_ARGUMENT, *word == 'r' ? "ADSM_IN" : "ADSM_INOUT",
-         extent_of(site->call, word + 1));
+    hold(site, pointer, LAYER_POINTER, *word == 'r' ? "ADSM_IN" : "ADSM_INOUT",
+         extent_of(site, word + 1));
 }
 
 // These hide their arguments' types, so later calls cannot tell what to hold.
-static bool calls_later(const struct node *call) {
-  const struct record *class_of = call->function->class_of;
-  return class_of ? is_among(class_of->name, "function packaged_task thread jthread")
-                  : equal(call->function->name, "async");
+static bool erases_types(const struct node *call) {
+  const struct function *function = call->function;
+  if (!function->class_of) return is_among(function->name, "async make_any");
+  return is_among(function->class_of->name, "function packaged_task thread jthread any") &&
+         (function->is_constructor || is_among(function->name, "operator= emplace"));
 }
 
-static void plan_reach(const struct site *site, const struct node *operand, const struct type *type,
-                       bool is_pointer) {
-  const enum reach reach = is_accessor(site->call) ? REACH_NONE : reach_of(type);
-  if (reach != REACH_NONE && calls_later(site->call))
-    plan_map_everything(site->plan, operand->span,
-                        "the library keeps a way to shared memory, to use it later",
-                        "pass it a lambda that returns a value");
-  if (reach == REACH_DEEP) hold_everything(site, operand);
-  if (reach == REACH_BYTES)
-    hold(site, operand, LAYER_REACH, is_pointer ? "ADSM_REACH_AT" : "ADSM_REACH", NULL);
+// A function object keeps a copy, and loads what a lambda's result refers to. A thread's arguments are only
+// moved or bound, and its function is the user's.
+static void check_erased(const struct site *site, const struct node *operand, const struct type *type, unsigned reach) {
+  const struct record *record = type->record;
+  if (record && record == site->call->function->class_of) return;
+  if (record && record->family == FAMILY_USER && reach & REACH_LENDS && !(reach & REACH_OWNS)) {
+    *map_slot(&site->plan->read_results, (const void *)&type->record, sizeof(const struct record *)) = type->record;
+    if (record->is_closure) return;
+  }
+  plan_map_everything(site->plan, operand->span, "the library keeps a way to shared memory, to use it later",
+                      "pass it a lambda that captures by reference");
+}
+
+static void hold_beyond(const struct site *site, const struct node *operand, const struct type *type, bool is_pointer) {
+  const unsigned reach = reach_in_call(site->call, operand, type);
+  if (reach & REACH_FOLLOWS && operand != site->call->object && erases_types(site->call))
+    check_erased(site, operand, type, reach);
+  plan_reach(site->plan, operand, reach, is_pointer);
+}
+
+static void hold_place(const struct site *site, const struct node *place, bool writes) {
+  if (is_braced(place)) return;
+  plan_wrap_place(site->plan, place, writes ? "ADSM_WRITE" : "ADSM_SHOW");
 }
 
 static void plan_object(const struct site *site, const struct node *object) {
   const struct node *call = site->call;
-  const struct type *type = call->is_arrow ? object->type->target : object->type;
-  const bool only_reads = is_accessor(call) || call->function->is_const;
-  plan_reach(site, object, type, call->is_arrow);
+  const bool writes = !is_accessor(call) && !call->function->is_const;
+  hold_beyond(site, object, call->is_arrow ? object->type->target : object->type, call->is_arrow);
   if (call->is_arrow ? value_is_private(object) : place_is_private(object)) return;
-  if (only_reads)
-    hold(site, object, LAYER_ARGUMENT, call->is_arrow ? "ADSM_READ_AT" : "ADSM_SHOW", NULL);
+  if (call->is_arrow)
+    hold(site, object, LAYER_POINTER, writes ? "ADSM_WRITE_AT" : "ADSM_READ_AT", NULL);
   else
-    hold(site, object, LAYER_ARGUMENT, call->is_arrow ? "ADSM_WRITE_AT" : "ADSM_WRITE", NULL);
+    hold_place(site, object, writes);
 }
 
 static bool has_address(const struct node *node) {
@@ -193,11 +207,10 @@ static void plan_reference(const struct site *site, const struct node *argument,
                            const char *word) {
   if (*word == '-') return;
   if (is_data_pointer(target) && (*word != 'f' || !site->is_cxx)) plan_pointer(site, argument, target, word);
-  if (!is_among(site->call->function->name, "move forward addressof swap begin end size data"))
-    plan_reach(site, argument, target, false);
+  hold_beyond(site, argument, target, false);
   // A reference to a bit-field binds to a copy, whose load is checked.
   if (!place_is_private(argument) && has_address(argument))
-    hold(site, argument, LAYER_ACCESS, target->is_const ? "ADSM_SHOW" : "ADSM_WRITE", NULL);
+    hold_place(site, argument, !target->is_const && !is_accessor(site->call));
 }
 
 static void plan_argument(const struct site *site, const struct node *argument) {
@@ -212,7 +225,7 @@ static void plan_argument(const struct site *site, const struct node *argument) 
   else if (type->record && *word == 'k')
     plan_escape(site->plan, site->call, argument, NULL);
   else if (site->is_cxx)
-    plan_reach(site, argument, type, false);
+    hold_beyond(site, argument, type, false);
 }
 
 static bool replace_callee(const struct site *site, const char *macro) {
@@ -245,24 +258,45 @@ static void plan_traits(struct plan *plan, const struct node *call) {
                         "wait for the stream and call it yourself");
 }
 
-// `return local;` moves or elides only while the name stands bare, and follows no pointer either way.
-static bool hands_local_over(const struct node *call) {
-  const struct node *context = context_of(call, NULL);
-  if (!call->function->is_constructor || call->argument_count != 1 || !context) return false;
-  const struct node *source = strip(kid(call, 0));
-  const bool is_local = source->kind == NODE_VARIABLE && source->variable->storage < STORAGE_STATIC &&
-                        !source->variable->is_alias;
-  return is_local && source->type->record == call->type->record &&
-         (context->kind == NODE_RETURN || context->kind == NODE_THROW);
+// A memory resource of the library's hands out pieces of what the user's own gave it, out of sight.
+static void check_resources(struct plan *plan, const struct node *call) {
+  const struct function *function = call->function;
+  if (!ends_with(function->name, "_resource") || !(function->is_constructor || starts_with(function->name, "set_"))) return;
+  EACH(argument, call->kids) {
+    const struct node *bare = strip_casts(*argument);
+    const struct record *upstream = bare->type->kind == TYPE_POINTER ? bare->type->target->record : NULL;
+    if (upstream && upstream->is_allocator && !(bare->kind == NODE_CALL && model_of(bare->function)))
+      plan_map_everything(plan, call->span, "the library may pool what this resource gives", "use the resource directly");
+  }
+}
+
+// If `return local;` copies, the hold has to go around the statement.
+static void plan_returned(struct plan *plan, const struct node *call, const struct node *local) {
+  const struct node *statement = call;
+  while (statement->parent && !is_statement(statement)) statement = statement->parent;
+  struct span extent;
+  if (!(reach_in_call(call, kid(call, 0), local->type) & REACH_FOLLOWS) || plan->function->is_constexpr) return;
+  if (!statement_extent(statement, &extent)) {
+    plan_map_everything(plan, call->span, "a copy here cannot be followed", "give the class a move constructor");
+    return;
+  }
+  plan->function->is_edited = true;
+  plan_remark(plan, call->span, "every object is held while this is copied; give the class a move constructor");
+  edit_wrap(extent, LAYER_STATEMENT, "{ adsmReleaseOnExit(); adsmAcquireWhole(ADSM_READING); ", " }");
 }
 
 void plan_library_call(struct plan *plan, const struct node *call) {
-  if (hands_local_over(call)) return;
+  const struct node *local = returned_local(call);
+  if (local && local->type->record) {
+    plan_returned(plan, call, local);
+    return;
+  }
   const enum family family = call->function->family;
   const struct site site = {plan, call, model_of(call->function),
                             family != FAMILY_C && family != FAMILY_CUDA};
   const size_t edits_before = call->span.source ? call->span.source->edits.count : 0;
   plan_traits(plan, call);
+  check_resources(plan, call);
   const bool is_replaced = !plan->function->is_constexpr &&
                            ((site.model->traits & TRAIT_COPIES && replace_callee(&site, "ADSM_COPY(")) ||
                             (site.model->traits & TRAIT_FILLS && replace_callee(&site, "ADSM_FILL(")));

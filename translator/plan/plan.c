@@ -33,30 +33,6 @@ void plan_map_everything(struct plan *plan, struct span span, const char *why, c
   plan_fact(plan, "maps - %s: %s; %s", span_site(span), why, advice);
 }
 
-void plan_wrap(struct plan *plan, const struct node *node, enum layer layer, const char *macro,
-               const char *argument) {
-  const char *before = argument ? format("%s(%s, ", macro, argument) : format("%s(", macro);
-  const struct node *parent = node->parent;
-  plan->function->is_edited = true;
-  if (node->span.source)
-    edit_wrap(node->span, layer, before, ")");
-  else if (node->kind == NODE_THIS && parent->span.source)
-    edit_wrap(parent->span, LAYER_PREFIX, format("%sthis)->", before), "");
-  else
-    plan_map_everything(plan, parent->span, "an expression here has no text of its own to edit",
-                        "write it out");
-}
-
-// A header may be emitted once for both languages, so there C++ gets the wrapper too.
-void plan_end_holds(struct plan *plan, const struct node *expression) {
-  const bool is_header = expression->span.source != plan->program->sources.items[0];
-  const bool may_serve_c = is_header && !plan->function->class_of &&
-                           plan->function->body->kind == NODE_BLOCK &&
-                           !(expression->function && expression->function->class_of);
-  if (plan->program->language == LANGUAGE_C || may_serve_c)
-    plan_wrap(plan, expression, LAYER_EXPRESSION, "ADSM_HOLD", NULL);
-}
-
 static bool is_fragile(const struct node *literal) {
   if (literal->kind != NODE_COMPOUND_LITERAL || literal->use != USE_ADDRESS) return false;
   const struct node *context =
@@ -73,10 +49,28 @@ bool has_fragile_literal(const struct plan *plan, const struct node *node) {
   return false;
 }
 
+static bool is_full_expression(const struct node *node) {
+  return !is_statement(node) && (!node->parent || is_statement(node->parent));
+}
+
+// One text serves every instantiation of a template, so a member that is a bit-field in one is in all.
+static void agree_on_bit_fields(const struct program *program) {
+  struct map odd = {0};
+  for (int pass = 0; pass < 2; pass++)
+    EACH(function, program->functions)
+      EACH_NODE(node, (*function)->body) {
+        const size_t key[] = {(size_t)node->span.source, node->span.begin, node->span.end};
+        if (node->kind != NODE_MEMBER || !node->span.source || source_use_at(node->span.source, node->span.end - 1)) continue;
+        if (node->has_no_address) *map_slot(&odd, key, sizeof key) = node;
+        node->has_no_address |= map_get(&odd, key, sizeof key) != NULL;
+      }
+}
+
 static void plan_function(struct plan *plan) {
   plan_clauses(plan);
   EACH_NODE(node, plan->function->body) {
     if (is_shared_access(node) && !node->is_covered) plan_access(plan, node);
+    if (is_full_expression(node) && plan->program->language != LANGUAGE_C) plan_building(plan, node);
     if (node->kind == NODE_CALL)
       plan_call(plan, node);
     else
@@ -85,6 +79,7 @@ static void plan_function(struct plan *plan) {
 }
 
 void plan_program(struct plan *plan) {
+  agree_on_bit_fields(plan->program);
   plan_hoists(plan);
   EACH(function, plan->program->functions) {
     plan->function = *function;

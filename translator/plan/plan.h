@@ -19,6 +19,7 @@ struct plan {
   LIST(struct remark) remarks;
   strings facts; // lines for ADSM_UNIT
   struct map said, launches;
+  struct map read_results; // the closures whose results a library may load
   LIST(struct launch *) launch_list;
 };
 
@@ -33,11 +34,30 @@ void plan_fact(struct plan *plan, const char *pattern, ...) PRINTF_LIKE(2);
 // The last rung, for what cannot be tied to an object: all shared memory becomes mapped.
 void plan_map_everything(struct plan *plan, struct span span, const char *why, const char *advice);
 
-// Puts `macro(` and `)` around a node, or `macro(argument, ` if there is an argument.
+// wrap.c. Puts `macro(` and `)` around a node, or `macro(argument, ` if there is an argument.
 void plan_wrap(struct plan *plan, const struct node *node, enum layer layer, const char *macro,
                const char *argument);
+// The same for ADSM_READ, ADSM_SHOW and ADSM_WRITE, which need the place's address.
+void plan_wrap_place(struct plan *plan, const struct node *place, const char *macro);
 // Makes the holds taken inside a store or call end with it, which C++ does by itself.
 void plan_end_holds(struct plan *plan, const struct node *expression);
+bool is_braced(const struct node *node);
+bool is_arrow_call(const struct node *node);
+bool is_conversion_call(const struct node *node);
+// The x of `return x;` or `throw x;`, which is moved or elided only while its name stands bare; or NULL.
+const struct node *returned_local(const struct node *node);
+
+// operands.c. Holds what the library may reach through an operand, or through what it points to.
+void plan_reach(struct plan *plan, const struct node *operand, unsigned reach, bool is_pointer);
+const char *reach_macro(unsigned reach, bool is_pointer);
+void plan_hidden_constructors(struct plan *plan, const struct node *list_or_lambda);
+
+// building.c
+void plan_building(struct plan *plan, const struct node *full_expression);
+void plan_allocator(struct plan *plan);
+bool is_allocator(const struct function *function);
+const char *contents_name(unsigned builds);
+
 // Whether C's wrappers, which are blocks, would end the life of a compound literal in the node too soon.
 bool has_fragile_literal(const struct plan *plan, const struct node *node);
 
@@ -49,6 +69,7 @@ void plan_library_call(struct plan *plan, const struct node *call); // library.c
 void plan_launch(struct plan *plan, const struct node *launch);     // launches.c
 void plan_kernel_mention(struct plan *plan, const struct function *kernel, struct span span);
 void plan_finish_launches(struct plan *plan);
+void plan_range_for(struct plan *plan, const struct node *loop); // ranges.c
 void plan_clauses(struct plan *plan); // clauses.c
 void plan_hoists(struct plan *plan);  // hoist.c
 

@@ -28,6 +28,15 @@ typedef enum { ADSM_READING = 1, ADSM_WRITING = 2, ADSM_OVERWRITING = 3 } adsmMo
 #define ADSM_STRING (ADSM_REST / 2 + 18) /* up to the terminating zero */
 #define ADSM_TOKENS (ADSM_REST / 2 + 19) /* the rest of this string or, for NULL, of the last one */
 
+/* What freshly allocated memory is going to hold. */
+typedef enum {
+  ADSM_OF_ANYTHING = 0, /* not known here */
+  ADSM_OF_DATA = 1,
+  ADSM_OF_CLASSES = 2, /* with bookkeeping: destructors, virtual functions or virtual bases */
+  ADSM_OF_NODES = 3,   /* of a list, tree, hash table or deque */
+  ADSM_OF_FOREIGN = 4  /* whatever an untranslated allocator puts there */
+} adsmContents;
+
 /* One loop's share of an address: unit * scale * v bytes, for v = from, from + step, ... below to.
    The bounds are doubles so that a bound of any integer type keeps its sign and its size. */
 typedef struct {
@@ -69,7 +78,18 @@ ADSM_API adsmMark adsmAcquireAxes(adsmAddress origin, adsmSize width, const adsm
                                   adsmMode mode);
 /* The objects whose addresses are stored in the given bytes. */
 ADSM_API adsmMark adsmAcquireReach(adsmAddress address, adsmSize size, adsmMode mode);
-ADSM_API adsmMark adsmAcquireEverything(void);
+ADSM_API adsmMark adsmAcquireAll(adsmMode mode);
+ADSM_API adsmMark adsmAcquireEverything(void); /* all, for writing */
+/* All objects if any container has its nodes in shared memory, and otherwise none. */
+ADSM_API adsmMark adsmAcquireNodes(adsmMode mode);
+/* For writing, whatever this thread passes to adsmAcquireFresh before the release. */
+ADSM_API adsmMark adsmAcquireFuture(adsmContents contents);
+
+/* Says what an allocator returns. With no adsmAcquireFuture in force, the object becomes mapped. */
+ADSM_API void adsmAcquireFresh(adsmAddress address, adsmSize size, adsmContents contents, const char *site);
+
+/* Says that the object holds bookkeeping, which the host reads and writes with no acquire. */
+ADSM_API void adsmKeepBooks(adsmAddress address);
 
 /* Ends the hold at the mark and every later one of this thread. */
 ADSM_API void adsmRelease(adsmMark mark);

@@ -12,6 +12,10 @@
 #define ADSM_DISCARD(...) ADSM_DISCARD_(__VA_ARGS__)
 #define ADSM_DISCARD_(...)
 
+/* A range-for whose variable is declared again in its body. */
+#define ADSM_EACH(...) auto &&adsm_element
+#define ADSM_ELEMENT static_cast<decltype(adsm_element) &&>(adsm_element)
+
 #ifdef __CUDA_ARCH__
 #include "inserted_device.h"
 #else
@@ -42,6 +46,9 @@
 #define adsmAcquireWrite(...) ADSM_ELEMENTS(ADSM_WRITING, __VA_ARGS__)
 #define adsmAcquireOverwrite(...) ADSM_ELEMENTS(ADSM_OVERWRITING, __VA_ARGS__)
 
+/* Holds every object. */
+#define adsmAcquireWhole(adsm_mode) adsmKeep(&adsm_scope, adsmAcquireAll(adsm_mode))
+
 /* Pointers that a library call reads through, or reads and writes through. */
 #define ADSM_IN(adsm_extent, ...) ADSM_LEND(ADSM_READING, adsm_extent, __VA_ARGS__)
 #define ADSM_INOUT(adsm_extent, ...) ADSM_LEND(ADSM_WRITING, adsm_extent, __VA_ARGS__)
@@ -70,6 +77,8 @@ ADSM_INLINE void *adsmFill(void *adsm_to, int adsm_byte, adsmSize adsm_size) {
 #include "inserted_c.h"
 #elif __cplusplus >= 201103L
 #include "inserted_cxx.h"
+
+#include "inserted_building.h"
 #endif
 
 #include "unit.h"

@@ -57,8 +57,17 @@ template <class T> ADSM_WRAPPER T *reach_at(adsmMark *mark, adsmMode mode, T *at
   return ADSM_AT_RUN_TIME(inserted::reach(mark, mode, *at)), at;
 }
 
-template <class T> ADSM_WRAPPER T &&everything(adsmMark *mark, T &&value) {
-  return ADSM_AT_RUN_TIME(adsmKeep(mark, adsmAcquireEverything())), static_cast<T &&>(value);
+template <class T> ADSM_WRAPPER T &&everything(adsmMark *mark, adsmMode mode, T &&value) {
+  return ADSM_AT_RUN_TIME(adsmKeep(mark, adsmAcquireAll(mode))), static_cast<T &&>(value);
+}
+
+template <class T> ADSM_WRAPPER T &&nodes(adsmMark *mark, adsmMode mode, T &&value) {
+  return ADSM_AT_RUN_TIME(adsmKeep(mark, adsmAcquireNodes(mode))), static_cast<T &&>(value);
+}
+
+template <class T> ADSM_WRAPPER T *arrow(T *pointer) { return pointer; }
+template <class T> ADSM_WRAPPER auto arrow(T &&object) -> decltype(static_cast<T &&>(object).operator->()) {
+  return static_cast<T &&>(object).operator->();
 }
 
 template <class T> ADSM_WRAPPER T &&pass(const char *callee, const char *site, T &&value) {
@@ -97,7 +106,8 @@ struct launch {
 #define ADSM_WRITE_AT(...) ::adsm::inserted::write_at(ADSM_TEMPORARY, (__VA_ARGS__))
 #define ADSM_LEND(adsm_mode, adsm_extent, ...)                                                               \
   ::adsm::inserted::lend(ADSM_TEMPORARY, adsm_mode, (adsmSize)(adsm_extent), (__VA_ARGS__))
-#define ADSM_EVERYTHING(...) ::adsm::inserted::everything(ADSM_TEMPORARY, (__VA_ARGS__))
+#define ADSM_EVERYTHING(...) ::adsm::inserted::everything(ADSM_TEMPORARY, ADSM_WRITING, (__VA_ARGS__))
+#define ADSM_EVERYTHING_READ(...) ::adsm::inserted::everything(ADSM_TEMPORARY, ADSM_READING, (__VA_ARGS__))
 #define ADSM_PASS(adsm_callee, ...) ::adsm::inserted::pass(adsm_callee, ADSM_SITE, (__VA_ARGS__))
 
 /* An object that a library call reads through a reference. */
@@ -106,6 +116,15 @@ struct launch {
 /* A library object, such as an iterator, whose stored pointers a library call follows. */
 #define ADSM_REACH(...) ::adsm::inserted::reach(ADSM_TEMPORARY, ADSM_WRITING, (__VA_ARGS__))
 #define ADSM_REACH_AT(...) ::adsm::inserted::reach_at(ADSM_TEMPORARY, ADSM_WRITING, (__VA_ARGS__))
+#define ADSM_REACH_READ(...) ::adsm::inserted::reach(ADSM_TEMPORARY, ADSM_READING, (__VA_ARGS__))
+#define ADSM_REACH_READ_AT(...) ::adsm::inserted::reach_at(ADSM_TEMPORARY, ADSM_READING, (__VA_ARGS__))
+
+/* A container of nodes, or its iterator. */
+#define ADSM_NODES(...) ::adsm::inserted::nodes(ADSM_TEMPORARY, ADSM_WRITING, (__VA_ARGS__))
+#define ADSM_NODES_READ(...) ::adsm::inserted::nodes(ADSM_TEMPORARY, ADSM_READING, (__VA_ARGS__))
+
+/* One step from a class with operator-> towards its plain pointer. */
+#define ADSM_ARROW(...) ::adsm::inserted::arrow((__VA_ARGS__))
 
 /* The name of the parameter is there for the reader. */
 #define adsmReleaseToDevice(...)                                                                             \

@@ -4,9 +4,15 @@
 #define adsmReleaseOnExit() (void)0
 #define adsmReleaseToDevice(...) (void)0
 #define adsmAcquireGrid(...) (void)0
+#define adsmAcquireWhole(...) (void)0
 #define adsmAcquireRead(...) (void)0
 #define adsmAcquireWrite(...) (void)0
 #define adsmAcquireOverwrite(...) (void)0
+
+#define ADSM_BUILD_BEGIN(...) static_assert(true, "")
+#define ADSM_BUILD_END(...) static_assert(true, "")
+#define ADSM_STATIC_BUILD_BEGIN(...) static_assert(true, "")
+#define ADSM_STATIC_BUILD_END(...) static_assert(true, "")
 
 #define ADSM_RUNS(...) 0
 #define ADSM_HOLD(...) (__VA_ARGS__)
@@ -18,6 +24,16 @@
 #define ADSM_REACH(...) (__VA_ARGS__)
 #define ADSM_REACH_AT(...) (__VA_ARGS__)
 #define ADSM_EVERYTHING(...) (__VA_ARGS__)
+#define ADSM_REACH_READ(...) (__VA_ARGS__)
+#define ADSM_REACH_READ_AT(...) (__VA_ARGS__)
+#define ADSM_EVERYTHING_READ(...) (__VA_ARGS__)
+#define ADSM_NODES(...) (__VA_ARGS__)
+#define ADSM_NODES_READ(...) (__VA_ARGS__)
+#define ADSM_ARROW(...) (__VA_ARGS__)
+#define ADSM_KEEP_BOOKS(...) (__VA_ARGS__)
+#define ADSM_BUILD(adsm_contents, ...) (__VA_ARGS__)
+#define ADSM_FRESH(adsm_count, ...) (__VA_ARGS__)
+#define ADSM_FRESH_BYTES(adsm_size, ...) (__VA_ARGS__)
 #define ADSM_MAPPED(...) (__VA_ARGS__)
 #define ADSM_IN(adsm_extent, ...) (__VA_ARGS__)
 #define ADSM_INOUT(adsm_extent, ...) (__VA_ARGS__)

@@ -1,0 +1,151 @@
+// One text with several meanings: templates, generic and extended lambdas, range-for, and C++20.
+// flags: -std=c++20 --extended-lambda
+#include <algorithm>
+#include <array>
+#include <cuda/std/span>
+#include <ranges>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "device.h"
+
+struct Two {
+  int a, b;
+  auto operator<=>(const Two &) const = default;
+};
+struct View {
+  int *first;
+  int *begin() const { return first; }
+  int *end() const { return first + 3; }
+};
+namespace found_by_argument {
+struct Cells {
+  int *at;
+};
+int *begin(Cells cells) { return cells.at; }
+int *end(Cells cells) { return cells.at + 2; }
+} // namespace found_by_argument
+
+template <class Range> static int sum_of(Range &&range) {
+  int sum = 0;
+  for (auto element : range) sum += element;
+  return sum;
+}
+#define EACH(name, range) for (int name : range)
+
+static void range_for() {
+  EXPECT(sum_of(View{counted(N, 1)}), 6);
+  EXPECT(sum_of(found_by_argument::Cells{counted(N, 2)}), 5);
+  EXPECT(sum_of(*reinterpret_cast<int(*)[2]>(counted(N, 3))), 7);
+  EXPECT(sum_of(*reinterpret_cast<std::array<int, 2> *>(counted(N, 4))), 9);
+  EXPECT(sum_of(std::span(counted(N, 5), 2)) + sum_of(cuda::std::span(counted(N, 6), 2)), 24);
+  EXPECT(sum_of(std::vector{1, 2}) + sum_of(std::views::iota(0, 3)), 6);
+  EXPECT(sum_of(std::string_view(reinterpret_cast<char *>(counted(N, 7)), 1)), 7);
+
+  View view{counted(N, 0)};
+  long sum = 0;
+  for (const long &converted : view) {
+    sum += converted;
+    add_on_device(view.first, 3, 10);
+  }
+  EXPECT(sum, 33);
+  EACH(x, view) if (x == 31) break; else stir();
+  for (int total = 0; [[maybe_unused]] const int x : View{counted(N, 1)})
+    for (int y : View{counted(N, 10)}) sum = total += y;
+  EXPECT(sum, 99);
+  for (auto [a, b] : std::span(reinterpret_cast<Two *>(counted(N, 1)), 2)) sum += a * b;
+  EXPECT(sum, 113);
+  for (auto &[a, b] : std::span(reinterpret_cast<Two *>(view.first), 1)) a = b;
+  EXPECT(device_value(view.first), 31);
+}
+
+static void ranges() {
+  const std::span numbers(counted(N, 0), 6);
+  const auto odd = [](int x) { return x % 2; };
+  EXPECT(sum_of(numbers | std::views::filter(odd)), 9);
+  add_on_device(numbers.data(), 6, 1);
+  EXPECT(sum_of(numbers | std::views::transform(std::negate())), -21);
+  add_on_device(numbers.data(), 6, 1);
+  EXPECT(*(numbers | std::views::transform(std::negate())).begin(), -2);
+  stir();
+  std::ranges::sort(numbers, std::greater());
+  EXPECT(device_value(numbers.data()), 7);
+  std::ranges::fill(View{numbers.data() + BLOCK_INTS}, 1);
+  EXPECT(device_value(numbers.data() + BLOCK_INTS), 1);
+  const Two *twos = reinterpret_cast<Two *>(counted(N, 1));
+  EXPECT(twos[0] < twos[BLOCK_INTS] && twos[1] != twos[2], 1);
+}
+
+template <class T> struct Cache {
+  T *source;
+  T first = source[0];
+  static inline T shared_start = *counted(N, 2);
+  T offset(T by = *counted(N, 3)) const { return first + by; }
+};
+template <class T> T start_of = *counted(N, 4);
+struct Narrow {
+  int field : 8;
+};
+struct Wide {
+  int field;
+};
+template <class T> static void raise(T *p) { p->field += 1; }
+template <class... Pointers> static int fold(Pointers... each) { return (*each + ...); }
+template <class T> static decltype(auto) pick(T &&array) { return array[1]; }
+
+static void templates() {
+  const Cache<int> cache{counted(N, 1)};
+  EXPECT(cache.offset() + Cache<int>::shared_start + start_of<int>, 10);
+  int *narrow = counted(N, 5), *wide = counted(N, 6);
+  raise(reinterpret_cast<Narrow *>(narrow));
+  raise(reinterpret_cast<Wide *>(wide));
+  EXPECT(device_value(narrow) + device_value(wide), 13);
+  EXPECT(fold(counted(N, 1), counted(N, 2), std::vector{3}.begin()), 6);
+  pick(wide) = pick(std::vector<bool>{false, true});
+  EXPECT(device_value(wide + 1), 1);
+  EXPECT([]<class T>(T *p) { return p[2]; }(counted(N, 1)), 3);
+}
+
+template <class Function> static __global__ void apply(Function function) { function(2); }
+
+__host__ __device__ static int side_of(int *p) {
+#ifdef __CUDA_ARCH__
+  return p[0] = 50;
+#else
+  return p[1];
+#endif
+}
+
+// The loop mentions `to` first, and an acquire ahead of it would mention `from` first.
+static void both_sides() {
+  int *to = counted(N, 0), *from = counted(N, 10);
+  const auto copy = [=] __host__ __device__(int n) {
+    for (int i = 0; i < n; i++) to[i] = from[i];
+  };
+  apply<<<1, 1>>>(copy);
+  EXPECT(adsmSync(), cudaSuccess);
+  EXPECT(to[1] * 100 + from[1], 1111);
+  copy(3);
+  EXPECT(device_value(to + 2), 12);
+  apply<<<1, 1>>>([=] __device__(int) { side_of(from); });
+  EXPECT(adsmSync(), cudaSuccess);
+  EXPECT(side_of(from) + from[0], 61);
+}
+
+constexpr int at_compile_time() {
+  int cells[] = {1, 2, 3}, sum = 0;
+  for (int cell : std::span(cells)) sum += cell;
+  std::vector<int> copy(cells, cells + 3);
+  std::ranges::reverse(std::span(cells));
+  return sum + copy[0] + cells[0];
+}
+static_assert(at_compile_time() == 10);
+
+int main() {
+  range_for();
+  ranges();
+  templates();
+  both_sides();
+  puts("ok");
+}

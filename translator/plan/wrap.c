@@ -1,0 +1,105 @@
+// Puts a macro around an expression, also where the text does not show the expression as such.
+#include "extents.h"
+#include "plan.h"
+
+bool is_braced(const struct node *node) {
+  if (!node->span.source) return false;
+  if (strip(node)->kind == NODE_LIST) span_need_edges(node->span);
+  return node->span.source->parsed.bytes[node->span.begin] == '{';
+}
+
+bool is_arrow_call(const struct node *node) {
+  return node->kind == NODE_CALL && node->is_implicit && equal(node->function->name, "operator->");
+}
+
+bool is_conversion_call(const struct node *node) {
+  return node->kind == NODE_CALL && node->is_implicit && !is_arrow_call(node);
+}
+
+static const struct node *copied_local(const struct node *node) {
+  const struct node *call = strip(node);
+  const bool constructs = call->kind == NODE_CALL && call->function && call->function->is_constructor;
+  if (!constructs || call->argument_count != 1 || kid(call, 0)->span.begin != call->span.begin) return NULL;
+  const struct node *source = strip(kid(call, 0));
+  const bool is_local = source->kind == NODE_VARIABLE && source->variable->storage < STORAGE_STATIC &&
+                        !source->variable->is_alias;
+  return is_local ? source : NULL;
+}
+
+const struct node *returned_local(const struct node *node) {
+  const struct node *context = context_of(node, NULL);
+  return context && (context->kind == NODE_RETURN || context->kind == NODE_THROW) ? copied_local(node) : NULL;
+}
+
+// [x] and [=] take no wrapper, so it goes ahead of the lambda.
+static bool wrap_capture(const struct node *node, const char *before) {
+  const struct node *capture = node;
+  while (!capture->is_capture && capture->parent && strip(capture->parent) == strip(node)) capture = capture->parent;
+  if (!capture->is_capture || !capture->parent->span.source) return false;
+  const char *name = strip(node)->kind == NODE_VARIABLE ? strip(node)->variable->name : "*this";
+  edit_wrap(capture->parent->span, LAYER_ACCESS, format("((void)%s%s), ", before, name), ")");
+  return true;
+}
+
+// A macro for a pointer may meet the text of a class that only turns into one.
+static void spell_out_pointer(const struct node *pointer) {
+  const struct node *bare = strip(pointer);
+  if (is_conversion_call(bare) && bare->type->kind == TYPE_POINTER) edit_wrap(pointer->span, LAYER_CONVERSION, "+(", ")");
+  struct text before = {0}, after = {0};
+  for (; is_arrow_call(bare); bare = strip(bare->object)) {
+    text_put(&before, "ADSM_ARROW(");
+    text_put(&after, ")");
+  }
+  if (before.size) edit_wrap(pointer->span, LAYER_CONVERSION, before.bytes, after.bytes);
+}
+
+void plan_wrap(struct plan *plan, const struct node *node, enum layer layer, const char *macro,
+               const char *argument) {
+  const char *before = argument ? format("%s(%s, ", macro, argument) : format("%s(", macro);
+  const struct node *parent = node->parent;
+  plan->function->is_edited = true;
+  if (wrap_capture(node, before)) return;
+  if (node->span.source && layer == LAYER_POINTER) spell_out_pointer(node);
+  if (node->span.source)
+    edit_wrap(node->span, layer, before, ")");
+  else if (node->kind == NODE_THIS && parent->span.source)
+    edit_wrap(parent->span, LAYER_PREFIX, format("%sthis)->", before), "");
+  else if (node->kind == NODE_DEFAULT_ARGUMENT)
+    plan_map_everything(plan, parent->span, "a default argument here may lead to shared memory", "write it out");
+  else
+    plan_map_everything(plan, parent->span, "an expression here has no text of its own to edit", "write it out");
+}
+
+// A conversion to a reference has no text but that of its object. The user's own checks what it returns,
+// which serves a read, and the library's holds what the object points to.
+static void hold_converted(struct plan *plan, const struct node *conversion, bool writes) {
+  if (writes && conversion->function->family == FAMILY_USER)
+    plan_reach(plan, conversion->object, REACH_DEEP | REACH_WRITES, false);
+}
+
+static bool is_odd_binding(const struct node *place) {
+  return place->kind == NODE_VARIABLE && place->variable->may_have_no_address;
+}
+
+void plan_wrap_place(struct plan *plan, const struct node *place, const char *macro) {
+  const bool writes = equal(macro, "ADSM_WRITE");
+  if (is_conversion_call(strip(place)) && names_memory(strip(place))) {
+    hold_converted(plan, strip(place), writes);
+  } else if (is_odd_binding(strip(place)) && place->span.source && !place->is_capture) {
+    plan->function->is_edited = true;
+    plan_remark(plan, place->span, "every object is held here: the name may stand for a bit-field; use the member");
+    edit_wrap(place->span, LAYER_ACCESS, format("((void)%s(0), ", reach_macro(REACH_DEEP | (writes ? REACH_WRITES : 0), false)), ")");
+  } else {
+    plan_wrap(plan, place, LAYER_ACCESS, macro, NULL);
+  }
+}
+
+// A header may be emitted once for both languages, so there C++ gets the wrapper too.
+void plan_end_holds(struct plan *plan, const struct node *expression) {
+  const struct function *callee = expression->function;
+  const bool is_header = expression->span.source != plan->program->sources.items[0];
+  const bool may_serve_c = is_header && !plan->function->member_of && !plan->function->body->is_holder &&
+                           expression->kind != NODE_NEW && (!callee || callee->has_c_linkage);
+  if (plan->program->language == LANGUAGE_C || may_serve_c)
+    plan_wrap(plan, expression, LAYER_EXPRESSION, "ADSM_HOLD", NULL);
+}
