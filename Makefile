@@ -4,6 +4,7 @@
 #   make test      the Bats suites and the C unit tests, emulated
 #   make test-gpu  the same programs on a GPU
 #   make bench     time one pointer against hand-written copies, on a GPU
+#   make fuzz      check generated programs against plain C and C++; see docs/testing.md
 #   make lint, format, install, clean
 VERSION := 0.1.0
 PREFIX ?= /usr/local
@@ -30,7 +31,7 @@ all:
 
 # Each part adds what it builds to PRODUCTS.
 include runtime/part.mk runtime/emu/part.mk nvcc-wrap/part.mk
-include tests/programs.mk tests/unit/part.mk .ci/lint.mk
+include tests/programs.mk tests/unit/part.mk tests/fuzz/part.mk .ci/lint.mk
 
 all: $(PRODUCTS)
 
@@ -48,7 +49,7 @@ demo: tools
 
 test: tools
 	$(call needs,test)
-	@$(PARALLEL) all programs-emu unit-tests
+	@$(PARALLEL) all programs-emu unit-tests generator
 	BUILD='$(abspath $(BUILD))' bats $(BATS_FLAGS) tests
 
 test-gpu: tools

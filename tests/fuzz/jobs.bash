@@ -1,0 +1,41 @@
+# What the long runs have in common: their arguments, their folders, and sharing the work among cores.
+#
+#   BUILD   holds fuzz/generate and bin/adsmcc
+#   ADSMCC  another adsmcc to test
+#   JOBS    how many cores to use
+FUZZ=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+BUILD=$(realpath -m "${BUILD:-$FUZZ/../../build}")
+ADSMCC=$(realpath -m "${ADSMCC:-$BUILD/bin/adsmcc}")
+JOBS=${JOBS:-$(nproc)}
+
+# begin FIRST COUNT: checks them, and makes the folder `results`, which is removed at exit.
+begin() {
+  [[ ${1:-} =~ ^(0|[1-9][0-9]*)$ && ${2:-} =~ ^[1-9][0-9]*$ && $JOBS =~ ^[1-9][0-9]*$ ]] || {
+    echo "${0##*/}: FIRST must be a number, and COUNT and JOBS numbers above 0" >&2
+    exit 2
+  }
+  results=$(mktemp -d) || exit
+  trap 'jobs -p | xargs -r kill; rm -rf "$results"' EXIT
+}
+
+# Works in the empty folder `scratch`/batch. What is put in `scratch` itself lasts from line to line.
+work_through() {
+  local line=0 words
+  scratch=$(mktemp -d -p "$results") && mkdir "$scratch/batch" && cd "$scratch/batch" || return
+  while read -ra words <&3; do
+    # Whoever makes the folder has the line.
+    mkdir "$2.$((line++))" 2>/dev/null || continue
+    "$1" "${words[@]}" || return
+  done 3<"$2"
+}
+
+# share_out FUNCTION FILE: calls it with the words of each line, and fails if a call does.
+share_out() {
+  local workers=() worker status=0
+  while ((${#workers[@]} < JOBS)); do
+    work_through "$@" &
+    workers+=($!)
+  done
+  for worker in "${workers[@]}"; do wait "$worker" || status=1; done
+  return "$status"
+}

@@ -1,0 +1,38 @@
+# The generated programs; docs/testing.md is the manual. FIRST is the first seed, and COUNT counts programs.
+FIRST ?= 0
+GENERATOR := $(BUILD)/fuzz/generate
+GENERATOR_OBJECTS := $(call objects,tests/fuzz/generator/*.c)
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
+
+# Most rules of the grammar leave their last columns out.
+$(GENERATOR_OBJECTS): PART_FLAGS := -Wno-missing-field-initializers
+
+$(GENERATOR): $(GENERATOR_OBJECTS)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@
+
+.PHONY: generator fuzz-tools fuzz fuzz-gpu fuzz-drops csmith
+generator: $(GENERATOR)
+
+# Only adsmcc itself gets the sanitizers. The libraries beside it go into programs that are linked without.
+fuzz-tools: tools
+	@$(PARALLEL) all generator
+ifdef SANITIZE
+	@$(PARALLEL) BUILD='$(BUILD)/sanitized' CFLAGS='-O1 -g $(SANITIZERS)' '$(BUILD)/sanitized/bin/adsmcc'
+	@cp -au $(addprefix $(BUILD)/,include lib libexec) $(BUILD)/sanitized
+endif
+
+FUZZ := BUILD='$(abspath $(BUILD))' $(if $(SANITIZE),ADSMCC='$(abspath $(BUILD))/sanitized/bin/adsmcc') tests/fuzz
+
+fuzz: fuzz-tools
+	@$(FUZZ)/run $(FIRST) $(or $(COUNT),10000)
+
+fuzz-gpu: fuzz-tools
+	@$(FUZZ)/build-for-gpu $(FIRST) $(or $(COUNT),500) $(BUILD)/fuzz/gpu $(GPU_FLAGS)
+
+fuzz-drops: fuzz-tools
+	@$(FUZZ)/drop-calls $(FIRST) $(or $(COUNT),2000)
+
+csmith: fuzz-tools
+	$(call needs,csmith)
+	@$(FUZZ)/csmith $(FIRST) $(or $(COUNT),500)
