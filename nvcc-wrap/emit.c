@@ -37,18 +37,12 @@ static struct text with_mark(struct text contents) {
   return marked;
 }
 
-static const char *fingerprint(struct text contents) {
-  unsigned hash = 0;
-  for (size_t i = 0; i < contents.size; i++) hash = hash * 31 + (unsigned char)contents.bytes[i];
-  return format("ADSM_TRANSLATED_%08X", hash);
-}
-
 // An emitted source that found an original header would go wrong in silence, so it checks for its own.
 static void add_files(replacements *all, struct translation translation) {
   struct replacement source = translation.files.items[0];
   for (size_t i = 1; i < translation.files.count; i++) {
     struct replacement header = translation.files.items[i];
-    const char *name = fingerprint(header.contents);
+    const char *name = format("ADSM_TRANSLATED_%08X", text_hash(header.contents));
     translator_add_line(&header.contents, format("#define %s", name));
     translator_add_line(&source.contents, format("#ifndef %s", name));
     translator_add_line(&source.contents,
@@ -146,8 +140,6 @@ int show_translation(const struct command *command) {
     if (source->role != ROLE_SOURCE) continue;
     const struct translation translation = translate_source(command, source);
     if (translation.failure) return report_failure(command, source, translation.failure);
-    if (command->emit_folder && translation.alters_device_code)
-      warn("%s: a macro in a __host__ __device__ function is emitted as the host sees it", source->value);
     if (command->diffs)
       EACH(file, translation.files) print_diff(file);
     add_files(&all, translation);

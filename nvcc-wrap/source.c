@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "overlay.h"
+#include "overlay/names.h"
 #include "toolchain.h"
 
 static const char *preprocess(const struct request *request, const replacements *files) {
@@ -11,8 +12,9 @@ static const char *preprocess(const struct request *request, const replacements 
   struct text output = {0}, errors = {0};
   struct run run = {.output = &output, .errors = &errors};
   PUSH(run.words, call->compiler);
-  add_list(&run.words, call->flags);
+  add_list(&run.words, request->flags);
   ADD(run.words, "-w", "-E", "-x", request->language == LANGUAGE_C ? "c" : "c++", request->path);
+  PUSH(run.environment, OVERLAY_BOTH_SIDES "=1");
   return overlay_run(run, files) ? NULL : text_string(&output);
 }
 
@@ -60,6 +62,7 @@ struct translation translate_source(const struct command *command, const struct 
       .toolkit = find_toolkit(command),
       .our_includes = our_file("include"),
       .compiler_includes = compiler_includes(&call),
+      .serves_device = command->emit_folder || command->diffs,
       .preprocess = preprocess,
       .context = &call,
   });

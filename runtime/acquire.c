@@ -93,7 +93,8 @@ adsmMark adsmAcquireAll(adsmMode mode) {
   if (!adsmArena.size) return 0;
   const adsmMark mark = hold_push(adsmArena.base, adsmArena.base + adsmArena.size, mode != ADSM_READING);
   lock_take();
-  for (struct object *object; (object = object_first(mode == ADSM_READING ? WITH_STALE : WITH_STALE_OR_CLEAN));)
+  for (struct object *object;
+       (object = object_first(mode == ADSM_READING ? WITH_STALE : WITH_STALE_OR_CLEAN));)
     fetch_range(object, object->start, object_end(object), mode);
   lock_drop();
   return mark;

@@ -41,8 +41,9 @@ void fresh_note_object(struct object *object) {
   if (hold_is_writing(object->start, object_end(object))) blocks_set(blocks_of(object), DIRTY);
   if (hold_future() != ADSM_OF_FOREIGN) return;
   if (!told)
-    report_notice("some objects are mapped, which is correct but slow: they come from an allocator in a system "
-                  "header; name its folder with -I, or use adsm::allocator");
+    report_notice(
+        "some objects are mapped, which is correct but slow: they come from an allocator in a system "
+        "header; name its folder with -I, or use adsm::allocator");
   told = true;
   mapped_move(object);
 }

@@ -58,7 +58,8 @@ bool blocks_next_run(struct blocks *rest, enum state state, struct blocks *run) 
 // A bit for each state that some block is in.
 static unsigned states_of(const struct object *object) {
   unsigned states = 0;
-  for (enum state state = STALE; state < STATE_COUNT; state++) states |= (object->blocks_in[state] ? 1U : 0U) << state;
+  for (enum state state = STALE; state < STATE_COUNT; state++)
+    states |= (object->blocks_in[state] ? 1U : 0U) << state;
   return states;
 }
 

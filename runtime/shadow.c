@@ -24,7 +24,8 @@ void shadow_give(struct object *object) {
 
 void shadow_find_stores(struct blocks blocks) {
   for (struct blocks run; blocks.object->shadow && blocks_next_run(&blocks, CLEAN, &run);)
-    for (struct blocks one = {run.object, run.first, run.first + 1}; one.end <= run.end; one.first = one.end++)
+    for (struct blocks one = {run.object, run.first, run.first + 1}; one.end <= run.end;
+         one.first = one.end++)
       if (differs(one)) blocks_set(one, DIRTY);
 }
 

@@ -78,7 +78,8 @@ void work_touch(struct object *object, uintptr_t begin, uintptr_t end, adsmMode 
   if (object->extent->mapped) return;
   const struct blocks blocks = blocks_touching(object, begin, end);
   verify(blocks);
-  if (mode == ADSM_OVERWRITING && !object->shadow) change(blocks_within(object, begin, end), DIRTY, STALE, true);
+  if (mode == ADSM_OVERWRITING && !object->shadow)
+    change(blocks_within(object, begin, end), DIRTY, STALE, true);
   hand_over(blocks, mode);
   LIST_PUSH(touches, (struct touch){object, mode != ADSM_READING});
 }

@@ -18,6 +18,7 @@ holds() {
 @test "expressions" { holds tests/programs/expressions.c .as-cu; }
 @test "loops" { holds tests/programs/loops.c .as-cu; }
 @test "macros" { holds tests/programs/macros.c .as-cu; }
+@test "files that are included twice" { holds tests/programs/included_twice.c .as-cu; }
 @test "library calls" { holds tests/programs/library_calls.c .as-cu; }
 @test "traffic" { holds tests/programs/traffic.c .as-cu; }
 @test "a kept pointer" { holds tests/programs/escape.c .as-cu; }
@@ -28,6 +29,9 @@ holds() {
 @test "streams and threads" { holds tests/programs/streams_and_threads.cu; }
 @test "a polling kernel" { holds tests/programs/polling.cu; }
 @test "everyday C++" { holds tests/programs/cxx_basics.cu; }
+@test "classes in shared memory" { holds tests/programs/classes.cu; }
+@test "containers" { holds tests/programs/containers.cu; }
+@test "templates, lambdas and ranges" { holds tests/programs/templates.cu; }
 @test "C++ that is not followed" { holds tests/programs/not_followed.cu; }
 
 @test "sample: vector add" { holds samples/vector_add.cu; }

@@ -13,7 +13,7 @@ own_flags = $(shell sed -n 's|^// flags: ||p' $<)
 define program_rules
 $(BUILD)/$(1)/%: COMPILE_PROGRAM = $(ADSMCC) $(2) -O2 $$(own_flags)
 
-$(BUILD)/$(1)/device.o: tests/programs/device.cu tests/programs/device.h $(PRODUCTS)
+$(BUILD)/$(1)/device.o: tests/programs/device.cu $(wildcard tests/programs/*.h tests/programs/*.def) $(PRODUCTS)
 	@mkdir -p $$(@D)
 	$$(COMPILE_PROGRAM) -c $$< -o $$@
 

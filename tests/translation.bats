@@ -80,7 +80,7 @@ END
 
 @test "emitted sources build under plain nvcc with the printed flags, with no new warning" {
   cp -r "$ROOT/tests/programs" source
-  for file in loops.c expressions.c cxx_basics.cu; do
+  for file in loops.c expressions.c included_twice.c cxx_basics.cu classes.cu containers.cu; do
     flags=$(adsmcc --adsm-emit=out "source/$file")
     nvcc -isystem "$BUILD/include" -Xcompiler -Wall,-Wextra,-Wshadow -c "source/$file" 2>before
     eval "nvcc $flags -Xcompiler -Wall,-Wextra,-Wshadow -c out/source/$file" 2>after
@@ -140,23 +140,29 @@ END
   done
 }
 
-@test "what is not followed is mapped, with its file and line" {
-  cat >main.c <<'END'
+@test "an emitted function keeps both meanings of a macro that asks for __CUDA_ARCH__" {
+  cat >main.cu <<'END'
 #include "device.h"
-int main(void) {
-  int *p = counted(N, 5), sum = 0;
-#define TERM(i) sum += p[i];
-#include "terms.def"
-#undef TERM
-#define TERM(i) sum -= p[i + 1];
-#include "terms.def"
-  return sum != -1;
+#ifdef __CUDA_ARCH__
+#define MINE(p) ((p)[0] + 100)
+#else
+#define MINE(p) ((p)[1] + 200)
+#endif
+#define FIRST(p) ((p)[0] + 0)
+__host__ __device__ int mine(int *p) { return MINE(p); }
+__host__ __device__ int first(int *p) { return FIRST(p); }
+__global__ void kernel(int *p) { p[2] = mine(p) + first(p); }
+int main() {
+  int *p = counted(N, 1);
+  kernel<<<1, 1>>>(p);
+  return adsmSync() || mine(p) != 202 || p[2] != 102 || __LINE__ != 14;
 }
 END
-  echo 'TERM(0)' >terms.def
-  build_with_device main.c
-  runs_with 1
-  contains "$(<errors)" 'terms.def:1: this macro cannot be written out'
+  cp "$ROOT/tests/programs/device.h" .
+  adsmcc --adsm-emit=out main.cu
+  [[ $(grep -c 'ifdef __CUDA_ARCH__' out/main.cu) == 2 ]]
+  build_with_device out/main.cu
+  runs_with 0
 }
 
 @test "a compound literal outlives the store of its address" {
@@ -232,18 +238,16 @@ END
   done
 }
 
-@test "C++ that reaches shared memory out of sight is mapped" {
+@test "C++ that reaches shared memory out of sight is mapped, and the remark says what to change" {
   cat >hidden.cpp <<'END'
+#include <adsm.h>
 #include <functional>
-struct Proxy { int *at; operator int &() const { return *at; } };
-int convert(Proxy proxy) { return proxy; }
 std::function<int()> defer(int *p) { return std::bind([](int x) { return x; }, std::ref(*p)); }
-int sum(Proxy *all) { int total = 0; for (int x : *(int (*)[2])all->at) total += x; return total; }
+void *operator new(size_t size) { void *memory; adsmMalloc(&memory, size); return memory; }
 END
   run -0 adsmcc --adsm-explain -c hidden.cpp
-  grep -E 'hidden.cpp:3:.*all shared memory is mapped: an implicit conversion' <<<"$output"
-  grep -E 'hidden.cpp:4:.*all shared memory is mapped: the library keeps' <<<"$output"
-  grep -E 'hidden.cpp:5:.*the object is mapped: a range-for' <<<"$output"
+  grep -E 'hidden.cpp:3:.*all shared memory is mapped: the library keeps .*; pass it a lambda' <<<"$output"
+  grep -E 'hidden.cpp:4:.*all shared memory is mapped: the global operator new .*; give the classes' <<<"$output"
   lacks "$output" warning
 }
 

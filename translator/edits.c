@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-void edit_choose(struct span span, enum layer layer, struct choice choice, const char *before, const char *after) {
+void edit_choose(struct span span, enum layer layer, struct choice choice, const char *before,
+                 const char *after) {
   struct source *source = span.source;
   const char *key = format("%u %u %s", span.begin, span.end, choice.purpose);
   void **slot = map_slot(&source->edits_by_place, key, strlen(key));
@@ -12,7 +13,8 @@ void edit_choose(struct span span, enum layer layer, struct choice choice, const
   span_need_edges(span);
   if (edit && edit->rank >= choice.rank) return;
   const size_t number = edit ? edit->number : PUSH(source->edits, *slot = NEW(struct edit));
-  *source->edits.items[number] = (struct edit){span.begin, span.end, layer, before, after, number, choice.rank};
+  *source->edits.items[number] =
+      (struct edit){span.begin, span.end, layer, before, after, number, choice.rank};
 }
 
 void edit_wrap(struct span span, enum layer layer, const char *before, const char *after) {
@@ -46,7 +48,6 @@ struct writer {
   struct text text;
   unsigned done;
   size_t next_splice;
-  bool alters_device_code;
 };
 
 // No edit falls before `end`, so a splice that lies wholly in between gives way to the original.
@@ -56,7 +57,6 @@ static void copy_up_to(struct writer *writer, unsigned end) {
     const struct splice splice = source->splices.items[writer->next_splice];
     if (splice.end > end) break;
     const bool stays = splice.permanent || splice.begin < writer->done;
-    writer->alters_device_code |= stays && splice.in_device_code;
     if (stays && splice.sequel) {
       text_add(&writer->text, source->parsed.bytes + writer->done, splice.end - writer->done);
       text_put(&writer->text, splice.sequel);
@@ -80,7 +80,7 @@ static void insert(struct text *text, const char *inserted) {
   text_put(text, inserted);
 }
 
-struct text edits_apply(const struct source *source, bool *alters_device_code) {
+struct text edits_apply(const struct source *source) {
   const size_t count = 2 * source->edits.count;
   struct insertion *insertions = allocate(count * sizeof *insertions);
   for (size_t i = 0; i < count; i++)
@@ -93,6 +93,5 @@ struct text edits_apply(const struct source *source, bool *alters_device_code) {
     insert(&writer.text, each->opens ? each->edit->before : each->edit->after);
   }
   copy_up_to(&writer, (unsigned)source->parsed.size);
-  *alters_device_code |= writer.alters_device_code;
   return writer.text;
 }

@@ -34,9 +34,10 @@ struct choice {
   const char *purpose;
   unsigned long long rank;
 };
-void edit_choose(struct span span, enum layer layer, struct choice choice, const char *before, const char *after);
+void edit_choose(struct span span, enum layer layer, struct choice choice, const char *before,
+                 const char *after);
 
-// The file with its edits. `*alters_device_code` is set if a macro stays written out in device code.
-struct text edits_apply(const struct source *source, bool *alters_device_code);
+// The file with its edits.
+struct text edits_apply(const struct source *source);
 
 #endif

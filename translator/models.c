@@ -112,7 +112,8 @@ static const struct model cxx_rows[] = {
     {"move forward move_if_noexcept as_const addressof get tie forward_as_tuple ref cref back_inserter "
      "front_inserter inserter",
      "...f", TRAIT_ONLY_POINTS},
-    {"swap exchange min max minmax make_pair make_tuple push_back begin end cbegin cend size data", "...f", 0},
+    {"swap exchange min max minmax make_pair make_tuple push_back begin end cbegin cend size data", "...f",
+     0},
     {"span unique_ptr shared_ptr reset reference_wrapper", "...c", 0},
     {"distance next prev", "...-", 0},
     {"monotonic_buffer_resource", "k", 0},

@@ -1,5 +1,11 @@
 #include "source.h"
 
+#include <string.h>
+
+unsigned source_start(const struct source *source) {
+  return starts_with(text_string(&source->original), BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+}
+
 size_t source_token_at(const struct source *source, unsigned offset) {
   size_t low = 0, high = source->tokens.count;
   while (low < high) {

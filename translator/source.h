@@ -22,11 +22,11 @@ struct macro_use {
   bool wanted;   // an edit falls inside it, so it must be written out
 };
 
-// Text that was written in place of the original's, for a second parse.
+// Text that was written in place of the original's, for a second parse. Where `original_end` is the
+// smaller, the text in between is repeated.
 struct splice {
   unsigned begin, end, original_begin, original_end;
-  bool permanent; // otherwise the original comes back, unless an edit falls inside
-  bool in_device_code;
+  bool permanent;     // otherwise the original comes back, unless an edit falls inside
   const char *sequel; // goes after it if it stays, or NULL
 };
 
@@ -49,6 +49,9 @@ struct source {
   LIST(unsigned) line_starts;
   struct map edits_by_place;
 };
+
+// Where the text begins, after any byte order mark.
+unsigned source_start(const struct source *source);
 
 // The index of the first token that begins at `offset` or later.
 size_t source_token_at(const struct source *source, unsigned offset);

@@ -63,6 +63,12 @@ void text_print(struct text *text, const char *pattern, ...) {
 
 const char *text_string(const struct text *text) { return text->bytes ? text->bytes : ""; }
 
+unsigned text_hash(struct text text) {
+  unsigned hash = 0;
+  for (size_t i = 0; i < text.size; i++) hash = hash * 31 + (unsigned char)text.bytes[i];
+  return hash;
+}
+
 const char *format_list(const char *pattern, va_list values) {
   va_list again;
   va_copy(again, values);

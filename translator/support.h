@@ -35,6 +35,8 @@ void *grow(void *items, size_t count, size_t *capacity, size_t item_size);
 
 typedef LIST(const char *) strings;
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 // Bytes, with a zero after them.
 struct text {
   char *bytes;
@@ -45,6 +47,8 @@ void text_add(struct text *text, const char *bytes, size_t size);
 void text_put(struct text *text, const char *string);
 void text_print(struct text *text, const char *pattern, ...) PRINTF_LIKE(2);
 const char *text_string(const struct text *text);
+// It goes into the names in emitted sources.
+unsigned text_hash(struct text text);
 
 const char *format(const char *pattern, ...) PRINTF_LIKE(1);
 const char *format_list(const char *pattern, va_list values) __attribute__((format(printf, 1, 0), nonnull));

@@ -176,8 +176,7 @@ struct translation translate(const struct request *request) {
   EACH(each, plan.program->sources) {
     const struct source *source = *each;
     if (source->edits.count || source->splices.count || !translation.files.count)
-      PUSH(translation.files,
-           (struct replacement){source->path, edits_apply(source, &translation.alters_device_code)});
+      PUSH(translation.files, (struct replacement){source->path, edits_apply(source)});
     else
       PUSH(translation.untouched, source->path);
   }

@@ -23,6 +23,7 @@ struct request {
   strings architectures; // values of __CUDA_ARCH__
   const char *toolkit;   // or NULL
   const char *our_includes, *compiler_includes;
+  bool serves_device; // the device compiler is going to read the result too
 
   // Runs the host preprocessor on the source with some files replaced. Returns NULL on failure.
   const char *(*preprocess)(const struct request *request, const replacements *files);
@@ -34,8 +35,7 @@ struct translation {
   replacements files;  // the source comes first
   strings untouched;   // the user's other headers
   strings remarks;
-  bool was_translated;     // before it came here
-  bool alters_device_code; // a macro is written out in a function that the device compiles too
+  bool was_translated; // before it came here
 };
 
 struct translation translate(const struct request *request);
@@ -48,8 +48,6 @@ void translator_give_up(struct text *source, const char *cause);
 
 // The ADSM_UNIT line that states some facts (adsm/unit.h).
 const char *translator_unit(const strings *facts);
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 // What an emitted source begins with. Such a file is compiled as it stands.
 #define TRANSLATED_MARK "/* adsmcc format 1: translated, and compiled as it stands */ "

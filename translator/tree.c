@@ -72,8 +72,8 @@ static bool is_copied_array(const struct node *node) {
 
 bool is_access(const struct node *node) {
   const enum type_kind kind = node->type->kind;
-  const bool has_value =
-      (kind != TYPE_ARRAY || is_copied_array(node)) && kind != TYPE_FUNCTION && kind != TYPE_VOID && node->type->size > 0;
+  const bool has_value = (kind != TYPE_ARRAY || is_copied_array(node)) && kind != TYPE_FUNCTION &&
+                         kind != TYPE_VOID && node->type->size > 0;
   return names_memory(node) && has_value && node->use >= USE_READ;
 }
 

@@ -93,7 +93,8 @@ struct function {
   const struct record *member_of; // of any method
   enum family family;
   bool on_host, on_device, is_kernel;
-  bool is_constructor, is_conversion, is_virtual, is_const, is_constexpr, is_inline, is_visible, has_c_linkage;
+  bool is_constructor, is_conversion, is_virtual, is_const, is_constexpr, is_inline, is_visible,
+      has_c_linkage;
   bool is_generated;       // defaulted or implicit, so it has no text to edit
   bool in_extended_lambda; // whose captures nvcc lays out in the order of their first mention
   LIST(struct variable *) parameters;

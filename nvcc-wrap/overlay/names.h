@@ -8,5 +8,7 @@
 
 // The library removes this file from the folder, to show that it was at work.
 #define OVERLAY_UNUSED "%s/unused"
+// Set where the device's side is to be given the files as well.
+#define OVERLAY_BOTH_SIDES "ADSMCC_OVERLAY_BOTH_SIDES"
 
 #endif

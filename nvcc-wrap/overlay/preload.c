@@ -19,7 +19,7 @@ static const char *folder;
 // The device's side of a .cu file is preprocessed from the user's own text, so its code is nvcc's own.
 __attribute__((constructor)) static void start(int count, char **words) {
   folder = getenv(OVERLAY_VARIABLE);
-  for (int i = 1; i < count; i++)
+  for (int i = 1; i < count && !getenv(OVERLAY_BOTH_SIDES); i++)
     if (strncmp(words[i], "-D__CUDA_ARCH__=", strlen("-D__CUDA_ARCH__=")) == 0 ||
         strncmp(words[i], "__CUDA_ARCH__=", strlen("__CUDA_ARCH__=")) == 0)
       folder = NULL;

@@ -5,6 +5,7 @@
 #include <new>
 #include <sstream>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "device.h"
@@ -25,6 +26,7 @@ struct Point : Managed {
 };
 struct Pair : Managed {
   int first, second;
+  int &take(int &from) { return second += std::exchange(from, 0); }
 };
 static int stirred(int value) { return stir(), value; }
 struct Late : Managed {
@@ -205,13 +207,13 @@ static void hidden_constructors() {
   stir();
   [old = p[0]++] {}();
   EXPECT(device_value(p), 'f');
-  int(&row)[2] = *reinterpret_cast<int(*)[2]>(counted(N, 6));
+  int (&row)[2] = *reinterpret_cast<int (*)[2]>(counted(N, 6));
   EXPECT([row] { return row[1]; }(), 7);
 }
 
 static void bindings() {
   auto [x, y] = *reinterpret_cast<Pair *>(counted(N, 1));
-  auto [first, second] = *reinterpret_cast<int(*)[2]>(counted(N, 3));
+  auto [first, second] = *reinterpret_cast<int (*)[2]>(counted(N, 3));
   EXPECT(x + y + first + second, 10);
   auto &[left, right] = *reinterpret_cast<std::pair<int, int> *>(counted(N, 5));
   stir();
@@ -229,6 +231,11 @@ static void bindings() {
   EXPECT(device_value(&pair->second), 22);
   stir();
   EXPECT(std::invoke(member, pair), 22);
+  int &(Pair::*method)(int &) = &Pair::take;
+  stir();
+  ((*pair).*method)(pair->first) += 1;
+  stir();
+  EXPECT((pair->*method)(pair->first) + device_value(&pair->first), 43);
 }
 
 int main() {

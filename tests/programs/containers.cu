@@ -32,7 +32,8 @@ static void construction() {
   Ints listed{1, 2}, second = {3}, empty;
   EXPECT(device_value(&listed[1]) + device_value(&second[0]) + device_value(braced().data()), 9);
   Model model(N);
-  EXPECT(device_value(&model.weights[N - 1]) + device_value(&model.fixed[1]) + device_value(&model.filled[1]), 24);
+  EXPECT(device_value(&model.weights[N - 1]) + device_value(&model.fixed[1]) + device_value(&model.filled[1]),
+         24);
   add(model.fixed, 1);
   Model copy = model;
   EXPECT(device_value(&copy.fixed[1]), 9);
@@ -142,7 +143,9 @@ template <class T> struct Pooled {
   char **next;
   explicit Pooled(char **from) : next(from) {}
   template <class U> Pooled(const Pooled<U> &other) : next(other.next) {}
-  T *allocate(size_t n) { return reinterpret_cast<T *>((*next += (n * sizeof(T) + 15) / 16 * 16) - (n * sizeof(T) + 15) / 16 * 16); }
+  T *allocate(size_t n) {
+    return reinterpret_cast<T *>((*next += (n * sizeof(T) + 15) / 16 * 16) - (n * sizeof(T) + 15) / 16 * 16);
+  }
   void deallocate(T *, size_t) {}
   bool operator==(const Pooled &other) const { return next == other.next; }
   bool operator!=(const Pooled &other) const { return next != other.next; }

@@ -1,21 +1,15 @@
 // A construct that is not followed is never passed over: everything is mapped, and the user is told.
-// stats: mapped_objects=2 bytes_to_device=0
-// says: not_followed.cu:11: operator new may return shared memory
+// stats: mapped_objects=1 bytes_to_device=0
+// says: not_followed.cu:11: the library keeps a way to shared memory
+#include <functional>
+
 #include "device.h"
 
-struct Shared {
-  int value = 5;
-  static void *operator new(size_t size) {
-    void *memory;
-    EXPECT(adsmMalloc(&memory, size), cudaSuccess);
-    return memory;
-  }
-  static void operator delete(void *memory) { adsmFree(memory); }
-};
-
 int main() {
-  Shared *shared = new Shared;
-  EXPECT(device_value(&shared->value) + counted(N, 1)[0], 6);
-  delete shared;
+  int *p = counted(N, 1);
+  // The function object loads *p whenever it is called, in the library's own code.
+  const std::function<int()> later = std::bind(std::negate<int>(), std::ref(*p));
+  add_on_device(p, 1, 5);
+  EXPECT(later(), -6);
   puts("ok");
 }

@@ -37,7 +37,7 @@ template <class Range> static int sum_of(Range &&range) {
 static void range_for() {
   EXPECT(sum_of(View{counted(N, 1)}), 6);
   EXPECT(sum_of(found_by_argument::Cells{counted(N, 2)}), 5);
-  EXPECT(sum_of(*reinterpret_cast<int(*)[2]>(counted(N, 3))), 7);
+  EXPECT(sum_of(*reinterpret_cast<int (*)[2]>(counted(N, 3))), 7);
   EXPECT(sum_of(*reinterpret_cast<std::array<int, 2> *>(counted(N, 4))), 9);
   EXPECT(sum_of(std::span(counted(N, 5), 2)) + sum_of(cuda::std::span(counted(N, 6), 2)), 24);
   EXPECT(sum_of(std::vector{1, 2}) + sum_of(std::views::iota(0, 3)), 6);
@@ -50,7 +50,11 @@ static void range_for() {
     add_on_device(view.first, 3, 10);
   }
   EXPECT(sum, 33);
-  EACH(x, view) if (x == 31) break; else stir();
+  EACH(x, view)
+    if (x == 31)
+      break;
+    else
+      stir();
   for (int total = 0; [[maybe_unused]] const int x : View{counted(N, 1)})
     for (int y : View{counted(N, 10)}) sum = total += y;
   EXPECT(sum, 99);
@@ -77,13 +81,21 @@ static void ranges() {
   EXPECT(twos[0] < twos[BLOCK_INTS] && twos[1] != twos[2], 1);
 }
 
+// Before main, another file's kernels may not be registered yet.
+static int *set_on_device(int value) {
+  int *cell;
+  EXPECT(adsmMalloc(&cell, sizeof *cell) || cudaMemset(cell, value, 1) || adsmSync(), 0);
+  return cell;
+}
 template <class T> struct Cache {
   T *source;
   T first = source[0];
-  static inline T shared_start = *counted(N, 2);
+  static inline T shared_start = *set_on_device(2);
+  static T late_start;
   T offset(T by = *counted(N, 3)) const { return first + by; }
 };
-template <class T> T start_of = *counted(N, 4);
+template <class T> T Cache<T>::late_start = *set_on_device(20);
+template <class T> T start_of = *set_on_device(4);
 struct Narrow {
   int field : 8;
 };
@@ -96,7 +108,7 @@ template <class T> static decltype(auto) pick(T &&array) { return array[1]; }
 
 static void templates() {
   const Cache<int> cache{counted(N, 1)};
-  EXPECT(cache.offset() + Cache<int>::shared_start + start_of<int>, 10);
+  EXPECT(cache.offset() + Cache<int>::shared_start + Cache<int>::late_start + start_of<int>, 30);
   int *narrow = counted(N, 5), *wide = counted(N, 6);
   raise(reinterpret_cast<Narrow *>(narrow));
   raise(reinterpret_cast<Wide *>(wide));

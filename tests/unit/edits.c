@@ -11,14 +11,13 @@ static struct source source_of(const char *original, const char *parsed) {
 }
 
 static bool gives(const struct source *source, const char *wanted) {
-  bool alters_device_code = false;
-  return equal(edits_apply(source, &alters_device_code).bytes, wanted);
+  return equal(edits_apply(source).bytes, wanted);
 }
 
 static void nesting(void) {
   struct source source = source_of("return*p[i];", "return*p[i];");
   edit_wrap((struct span){&source, 7, 11}, LAYER_ACCESS, "B(", ")");
-  edit_wrap((struct span){&source, 6, 11}, LAYER_ARGUMENT, "OUTER(", "]");
+  edit_wrap((struct span){&source, 6, 11}, LAYER_POINTER, "OUTER(", "]");
   edit_wrap((struct span){&source, 6, 11}, LAYER_ACCESS, "A(", "}");
   edit_wrap((struct span){&source, 7, 11}, LAYER_ACCESS, "B(", ")");
   CHECK(gives(&source, "return OUTER(A(*B(p[i])}];"));

@@ -43,7 +43,8 @@ unsigned hidden_effects(const struct node *node) {
   case NODE_THROW: return EFFECT_LEAVES;
   case NODE_NEW: return node->is_placed || node->has_own_allocator ? EFFECT_ALL : EFFECT_LEAVES;
   case NODE_RANGE_FOR:
-    return EFFECT_ACCESSES | (kid(node, node->kids.count - 2)->type->kind == TYPE_ARRAY ? 0 : EFFECT_STORES | EFFECT_LEAVES);
+    return EFFECT_ACCESSES |
+           (kid(node, node->kids.count - 2)->type->kind == TYPE_ARRAY ? 0 : EFFECT_STORES | EFFECT_LEAVES);
   case NODE_LIST: return node->type->record && node->type->record->has_unseen_code ? EFFECT_ALL : 0;
   case NODE_OPERANDS: // delete
     return node->type->kind == TYPE_VOID && node->kids.count && !is_statement(kid(node, 0)) ? EFFECT_ALL : 0;

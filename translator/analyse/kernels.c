@@ -265,8 +265,8 @@ static places lend_to_library(const struct node *node, const struct node *operan
   const bool only_copies =
       node->function->is_generated || is_among(node->function->name, "move forward swap min max");
   if (!only_copies)
-    touch(node, beyond | (object->record && reach_of(object) & (REACH_DEEP | REACH_LENDS) ? ANY_OBJECT : 0), true,
-          "passes stored pointers to a library");
+    touch(node, beyond | (object->record && reach_of(object) & (REACH_DEEP | REACH_LENDS) ? ANY_OBJECT : 0),
+          true, "passes stored pointers to a library");
   note_library_polling(node, given | beyond);
   return (is_indirect ? given : 0) | beyond;
 }

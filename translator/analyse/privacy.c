@@ -19,7 +19,8 @@ static bool leads_only_to_private(const struct node *operand) {
 
 // A short string keeps its characters in itself.
 static bool holds_private_elements(const struct type *type, bool is_private) {
-  const bool are_inside = type->kind == TYPE_ARRAY || is_standard(type, "array") || is_standard(type, "basic_string");
+  const bool are_inside =
+      type->kind == TYPE_ARRAY || is_standard(type, "array") || is_standard(type, "basic_string");
   if (type->record && allocator_of(type->record)) return false;
   return are_inside ? is_private : owns_private_memory(type) || is_standard(type, "initializer_list");
 }
@@ -87,7 +88,8 @@ bool is_program_arguments(const struct node *node) {
 
 static bool call_gives_private(const struct node *call) {
   if (model_has(call->function, TRAIT_RETURNS_PRIVATE)) return true;
-  if (model_of(call->function) && starts_with(call->function->name, "operator new")) return call->argument_count == 1;
+  if (model_of(call->function) && starts_with(call->function->name, "operator new"))
+    return call->argument_count == 1;
   return object_has_private_elements(call) && is_among(call->function->name, "data c_str");
 }
 
@@ -166,7 +168,8 @@ static bool starts_private(const struct node *declaration) {
   const struct variable *variable = declaration->variable;
   const struct node *parent = declaration->parent;
   if (variable->storage == STORAGE_EXTERNAL) return false;
-  if (parent->kind == NODE_RANGE_FOR) return variable->is_alias && elements_are_private(kid(parent, parent->kids.count - 2));
+  if (parent->kind == NODE_RANGE_FOR)
+    return variable->is_alias && elements_are_private(kid(parent, parent->kids.count - 2));
   if (variable->is_alias) return declaration->has_initializer && place_is_private(last_kid(declaration));
   if (variable->type->kind != TYPE_POINTER || equal(parent->name, "catch")) return false;
   return !declaration->has_initializer || value_is_private(last_kid(declaration));

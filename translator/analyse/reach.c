@@ -68,7 +68,8 @@ static unsigned reach_of_library_parts(const struct record *record) {
 
 static unsigned reach_of_array_iterator(const struct record *record) {
   const types arguments = record->template_arguments;
-  if (arguments.count < 2 || !is_standard(arguments.items[1], "vector") || !owns_private_memory(arguments.items[1]))
+  if (arguments.count < 2 || !is_standard(arguments.items[1], "vector") ||
+      !owns_private_memory(arguments.items[1]))
     return reach_of_library_parts(record);
   const struct type *element = arguments.items[0]->target;
   return as_iterated(reach_of_element(element), element->is_const);
@@ -87,7 +88,8 @@ static unsigned reach_of_users_class(const struct record *record) {
     const struct type *part = record->parts.items[i];
     reach |= i < record->base_count ? reach_of(part) : reach_of_field(record, part);
   }
-  const bool moves = record->has_move_constructor && (record->has_move_assignment || !record->has_copy_assignment);
+  const bool moves =
+      record->has_move_constructor && (record->has_move_assignment || !record->has_copy_assignment);
   return reach | (reach & REACH_OWNS && !moves ? REACH_MOVE_COPIES : 0);
 }
 
@@ -109,7 +111,8 @@ static unsigned reach_of_library_class(const struct type *type) {
   // A stream prints a pointer to characters as a string.
   case CLASS_SMART_POINTER: return REACH_POINTS | (element_type(first)->size == 1 ? REACH_BYTES : 0);
   case CLASS_STREAM: return 0;
-  case CLASS_SELF_CONTAINED: return one_step_on(reach_of_arguments(record, equal(record->name, "allocator") ? 0 : 1));
+  case CLASS_SELF_CONTAINED:
+    return one_step_on(reach_of_arguments(record, equal(record->name, "allocator") ? 0 : 1));
   default: break;
   }
   if (is_standard(type, "join_view")) return ANYWHERE; // it calls its elements' lenders

@@ -16,8 +16,9 @@ static const struct {
      "_List_iterator _List_const_iterator _Fwd_list_iterator _Fwd_list_const_iterator _Rb_tree_iterator "
      "_Rb_tree_const_iterator _Node_iterator _Node_const_iterator _Node_iterator_base _Deque_iterator"},
     {CLASS_SMART_POINTER, "unique_ptr shared_ptr weak_ptr __shared_ptr* __weak_ptr enable_shared_from_this"},
-    {CLASS_STREAM, "basic_ios ios_base basic_istream basic_ostream basic_iostream basic_ifstream basic_ofstream "
-                   "basic_fstream basic_stringstream basic_istringstream basic_ostringstream"},
+    {CLASS_STREAM,
+     "basic_ios ios_base basic_istream basic_ostream basic_iostream basic_ifstream basic_ofstream "
+     "basic_fstream basic_stringstream basic_istringstream basic_ostringstream"},
     {CLASS_SELF_CONTAINED,
      "function any thread jthread mutex recursive_mutex condition_variable future promise locale path exception "
      "runtime_error logic_error invalid_argument out_of_range system_error error_code exception_ptr type_info "
@@ -76,8 +77,9 @@ static bool is_navigable(const struct type *type) {
 }
 
 bool is_accessor(const struct node *call) {
-  static const char of_the_whole[] = "begin end cbegin cend rbegin rend crbegin crend data c_str size ssize length "
-                                     "size_bytes empty capacity get base use_count has_value operator->";
+  static const char of_the_whole[] =
+      "begin end cbegin cend rbegin rend crbegin crend data c_str size ssize length "
+      "size_bytes empty capacity get base use_count has_value operator->";
   const struct type *subject = model_of(call->function) ? subject_of(call) : NULL;
   if (!subject || !is_navigable(subject) || call->function->is_constructor) return false;
   const char *name = call->function->name;
@@ -91,9 +93,10 @@ bool is_accessor(const struct node *call) {
 static bool is_step(const struct function *function) {
   const char *name = function->name;
   if (function->is_constructor) return class_kind_of(function->class_of) >= CLASS_ARRAY_ITERATOR;
-  return is_among(name, "distance next prev advance make_reverse_iterator make_move_iterator operator++ operator-- "
-                        "operator+ operator- operator+= operator-= operator= operator== operator!= operator< "
-                        "operator> operator<= operator>= operator<=>");
+  return is_among(name,
+                  "distance next prev advance make_reverse_iterator make_move_iterator operator++ operator-- "
+                  "operator+ operator- operator+= operator-= operator= operator== operator!= operator< "
+                  "operator> operator<= operator>= operator<=>");
 }
 
 bool only_navigates(const struct node *call) {

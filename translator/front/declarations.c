@@ -13,6 +13,17 @@ static enum storage storage_of(CXCursor declaration) {
   return is_visible || is_inline_static ? STORAGE_EXTERNAL : STORAGE_STATIC;
 }
 
+static CXCursor definition_of(CXCursor declaration) {
+  const CXCursor definition = clang_getCursorDefinition(declaration);
+  return clang_Cursor_isNull(definition) ? declaration : definition;
+}
+
+// libclang lists no instantiation of a variable template, or of a class template's static member.
+static bool is_unlisted(CXCursor variable) {
+  return variable.kind == CXCursor_UnexposedDecl ||
+         !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(variable));
+}
+
 struct variable *variable_of(CXCursor declaration) {
   void **slot = cursor_slot(&front.variables, declaration);
   if (*slot) return *slot;
@@ -25,8 +36,8 @@ struct variable *variable_of(CXCursor declaration) {
   const int is_static = clang_Cursor_hasVarDeclGlobalStorage(declaration);
   const bool is_binding = declaration.kind == CXCursor_UnexposedDecl && is_static < 0;
   variable->is_alias = variable->type->kind == TYPE_REFERENCE || is_binding;
-  if (declaration.kind == CXCursor_UnexposedDecl && is_static == 1 && family_of(declaration) == FAMILY_USER)
-    PUSH(front.unlowered, declaration);
+  if (is_static == 1 && is_unlisted(declaration) && family_of(declaration) == FAMILY_USER)
+    PUSH(front.unlowered, definition_of(declaration));
   variable->is_block_shared =
       clang_Cursor_hasAttrs(declaration) && cursor_has(declaration, CXCursor_CUDASharedAttr);
   return variable;
@@ -83,7 +94,8 @@ static void set_class(struct function *function, CXCursor declaration) {
   if (clang_CXXMethod_isStatic(declaration)) return;
   function->class_of = record;
   // An inherited constructor has its base's name, and hands its arguments on.
-  function->is_generated |= function->is_constructor && record && !record->is_closure && !names_class(function, record);
+  function->is_generated |=
+      function->is_constructor && record && !record->is_closure && !names_class(function, record);
   // A generic lambda's instantiations are not among its closure's methods.
   if (record && record->is_closure && function->type->target)
     record->lends_memory |= function->type->target->kind == TYPE_REFERENCE;
@@ -170,7 +182,8 @@ static void check_parameter_sizes(struct node *body, CXCursor parameter) {
 static bool is_marked_for_device(CXCursor definition) {
   const cursors children = cursor_children(definition);
   EACH(child, children)
-    if (child->kind == CXCursor_CUDADeviceAttr && !clang_equalLocations(clang_getCursorLocation(*child), clang_getNullLocation()))
+    if (child->kind == CXCursor_CUDADeviceAttr &&
+        !clang_equalLocations(clang_getCursorLocation(*child), clang_getNullLocation()))
       return true;
   return false;
 }
@@ -240,7 +253,8 @@ static void lower_field(CXCursor field) {
   if (front.request->language == LANGUAGE_C || !is_first_visit(field)) return;
   const cursors operands = cursor_operands(field);
   // An expression that ends sooner than the field is part of its type.
-  if (operands.count && span_of(LAST(operands)).end == span_of(field).end) lower_loose(field, lower, LAST(operands));
+  if (operands.count && span_of(LAST(operands)).end == span_of(field).end)
+    lower_loose(field, lower, LAST(operands));
 }
 
 void lower_the_rest(void) {
@@ -265,7 +279,8 @@ static bool is_in_template(CXCursor declaration) {
 
 // libclang does not say which operator a new-expression calls, so after this any may.
 static void note_placement_new(CXCursor declaration) {
-  front.declares_placement_new |= declaration.kind != CXCursor_CXXMethod && starts_with(cursor_name(declaration), "operator new");
+  front.declares_placement_new |=
+      declaration.kind != CXCursor_CXXMethod && starts_with(cursor_name(declaration), "operator new");
 }
 
 // Templates themselves are left out: libclang lists each instantiation as a declaration of its own.
@@ -284,13 +299,14 @@ void lower_declaration(CXCursor declaration) {
   case CXCursor_FieldDecl: lower_field(declaration); break;
   case CXCursor_FunctionTemplate: note_placement_new(declaration); break;
   case CXCursor_UnexposedDecl:
-    if (clang_Cursor_hasVarDeclGlobalStorage(declaration) == 1 && *cursor_name(declaration) == '[') variable_of(declaration);
+    if (clang_Cursor_hasVarDeclGlobalStorage(declaration) == 1 && *cursor_name(declaration) == '[')
+      variable_of(declaration);
     break;
   case CXCursor_VarDecl:
     if (family_of(declaration) == FAMILY_USER && !is_in_template(declaration))
       lower_loose(declaration, lower_variable, declaration);
     break;
-    default:
+  default:
     note_placement_new(declaration);
     if (is_function(declaration) && family_of(declaration) == FAMILY_USER && !is_in_template(declaration))
       lower_function(declaration);

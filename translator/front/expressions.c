@@ -162,6 +162,8 @@ static struct node *lower_binary(CXCursor cursor) {
   } else if (operation == CXBinaryOperator_PtrMemD || operation == CXBinaryOperator_PtrMemI) {
     node->kind = NODE_MEMBER_POINTER;
     node->is_arrow = operation == CXBinaryOperator_PtrMemI;
+    const struct type *member = kid(node, 1)->type->target;
+    if (member && member->kind == TYPE_FUNCTION) node->type = member; // clang has a placeholder
   } else if (operation == CXBinaryOperator_Comma) {
     node->kind = NODE_COMMA;
     like_last_kid(node);
@@ -240,14 +242,16 @@ static bool lies_within(CXCursor inner, CXCursor outer) {
 // The initialiser of x in [x = ...], or a null cursor for any other kind of child.
 static CXCursor capture_initializer(CXCursor child) {
   const CXCursor variable = clang_getCursorReferenced(child);
-  const bool is_declared_here = child.kind == CXCursor_VariableRef &&
-                                clang_equalLocations(clang_getCursorLocation(child), clang_getCursorLocation(variable));
+  const bool is_declared_here =
+      child.kind == CXCursor_VariableRef &&
+      clang_equalLocations(clang_getCursorLocation(child), clang_getCursorLocation(variable));
   return is_declared_here ? clang_Cursor_getVarDeclInitializer(variable) : clang_getNullCursor();
 }
 
 static bool is_simple_capture(const struct node *node) {
   node = strip(node);
-  return node->kind == NODE_VARIABLE || (node->kind == NODE_DEREFERENCE && strip(kid(node, 0))->kind == NODE_THIS);
+  return node->kind == NODE_VARIABLE ||
+         (node->kind == NODE_DEREFERENCE && strip(kid(node, 0))->kind == NODE_THIS);
 }
 
 // Of a capture, libclang shows only the operands of the load or the constructor. So one by reference
@@ -279,7 +283,8 @@ static struct node *lower_new(CXCursor cursor) {
   const struct record *record = element_type(node->type->target)->record;
   node->is_placed = node->kids.count && first->kind == TYPE_POINTER && first->target->kind == TYPE_VOID;
   node->has_own_allocator = (record && record->own_new) || (front.declares_placement_new && node->kids.count);
-  EACH(operand, node->kids) node->is_array |= (*operand)->type->kind == TYPE_ARRAY || (*operand)->type->is_unsigned;
+  EACH(operand, node->kids)
+    node->is_array |= (*operand)->type->kind == TYPE_ARRAY || (*operand)->type->is_unsigned;
   return node;
 }
 
@@ -293,6 +298,7 @@ static struct node *lower_typeid(CXCursor cursor) {
 static struct node *lower_conversion(CXCursor cursor, CXCursor operand) {
   struct node *node = node_new(NODE_CONVERSION, cursor);
   node_add(node, lower(operand));
+  if (strip(node)->is_implicit) node->span = strip(node)->span;
   const bool is_load = clang_equalTypes(clang_getCursorType(cursor), clang_getCursorType(operand)) &&
                        kid(node, 0)->kind != NODE_LIST && kid(node, 0)->kind != NODE_STRING &&
                        kid(node, 0)->kind != NODE_CONVERSION;
@@ -325,7 +331,8 @@ static struct node *lower_unexposed(CXCursor cursor) {
     node_add(node, lower(operands.items[3]));
     return like_last_kid(node);
   }
-  if (operands.count == 2 && type_of(clang_getCursorType(cursor))->kind == TYPE_ARRAY) { // auto [a, b] = array
+  if (operands.count == 2 &&
+      type_of(clang_getCursorType(cursor))->kind == TYPE_ARRAY) { // auto [a, b] = array
     struct node *node = node_new(NODE_LIST, cursor);
     node->name = "array copy";
     node_add(node, lower(operands.items[0]));

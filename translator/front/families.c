@@ -41,6 +41,7 @@ enum family family_of_header(const char *path, const char *toolkit) {
   const char *real = resolved ? copy_of(resolved, strlen(resolved)) : path;
   free(resolved);
   const char *name = after(real, "/include/");
+  if (toolkit && starts_with(real, toolkit) && strstr(real, "/libcxx/")) return FAMILY_CCCL;
   if (!name) return FAMILY_UNKNOWN;
   if (strstr(real, "/c++/") || starts_with(name, "cuda_wrappers/")) return FAMILY_CXX;
   if (strstr(real, "/lib/clang/") || strstr(real, "/lib/gcc/") || is_c_header(name)) return FAMILY_C;

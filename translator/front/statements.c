@@ -31,8 +31,10 @@ static void declare_bindings(const struct variable *whole, CXCursor declaration)
   EACH(child, children) {
     if (child->kind != CXCursor_UnexposedDecl) continue;
     struct variable *binding = variable_of(*child);
-    const bool is_got = strstr(take_string(clang_getTypeSpelling(clang_getCursorType(*child))), "tuple_element");
-    const bool may_lie_outside = type->record && (type->record->has_references || (is_got && type->record->family == FAMILY_USER));
+    const bool is_got =
+        strstr(take_string(clang_getTypeSpelling(clang_getCursorType(*child))), "tuple_element");
+    const bool may_lie_outside =
+        type->record && (type->record->has_references || (is_got && type->record->family == FAMILY_USER));
     binding->part_of = may_lie_outside ? NULL : whole;
     binding->may_have_no_address = type->record && type->record->has_odd_fields;
   }

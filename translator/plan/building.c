@@ -32,9 +32,11 @@ static bool includes_declarator(const struct node *node) {
 // Whether the node is an expression in the text that means the same behind a comma.
 static bool takes_comma(const struct node *node) {
   const bool is_designator = node->kind == NODE_LIST && node->type->kind == TYPE_VOID;
-  if (!node->span.source || node->is_holder || node->is_capture || is_designator || is_braced(node)) return false;
+  if (!node->span.source || node->is_holder || node->is_capture || is_designator || is_braced(node))
+    return false;
   const struct node *bare = strip_casts(node);
-  const bool is_null = node->is_constant && node->type->kind != TYPE_INTEGER && node->type->kind != TYPE_FLOATING;
+  const bool is_null =
+      node->is_constant && node->type->kind != TYPE_INTEGER && node->type->kind != TYPE_FLOATING;
   return !is_null && bare->kind != NODE_FUNCTION && !is_arrow_call(bare) && !includes_declarator(node) &&
          !returned_local(node);
 }
@@ -45,11 +47,13 @@ static const struct node *operand_for_comma(const struct node *node, bool in_bra
   EACH(each, node->kids) {
     const struct node *operand = *each, *bare = strip(operand);
     const bool is_variable = bare->kind == NODE_VARIABLE && !bare->type->is_const;
-    if (takes_comma(operand) && (!in_braces || is_variable || (bare->type->record && bare->kind != NODE_CALL)))
+    if (takes_comma(operand) &&
+        (!in_braces || is_variable || (bare->type->record && bare->kind != NODE_CALL)))
       return operand;
-    const bool holds_operands = is_braced(operand) || operand->kind == NODE_CONVERSION || operand->is_holder ||
-                                (operand->span.source && includes_declarator(operand));
-    const struct node *inner = holds_operands && !operand->is_constant ? operand_for_comma(operand, in_braces) : NULL;
+    const bool holds_operands = is_braced(operand) || operand->kind == NODE_CONVERSION ||
+                                operand->is_holder || (operand->span.source && includes_declarator(operand));
+    const struct node *inner =
+        holds_operands && !operand->is_constant ? operand_for_comma(operand, in_braces) : NULL;
     if (inner) return inner;
   }
   return NULL;
@@ -60,7 +64,8 @@ static const char *unique_name(const struct node *declaration) {
   return format("%s_%u", *name == '[' ? "" : name, declaration->span.begin);
 }
 
-static void open_around_declaration(const struct node *declaration, struct span extent, unsigned builds, bool is_static) {
+static void open_around_declaration(const struct node *declaration, struct span extent, unsigned builds,
+                                    bool is_static) {
   const char *prefix = is_static ? "ADSM_STATIC" : "ADSM", *name = unique_name(declaration);
   edit_choose(extent, LAYER_STATEMENT, (struct choice){"build", builds},
               format("%s_BUILD_BEGIN(%s, %s); ", prefix, name, contents_name(builds)),
@@ -82,7 +87,8 @@ static void open_around_statement(const struct plan *plan, const struct node *st
   }
   if (declaration) statement = statement->parent;
   if (equal(statement->name, "declarations") && stands_in_block(statement)) {
-    if (statement_extent(statement, &extent)) open_around_declaration(kid(statement, 0), extent, builds, false);
+    if (statement_extent(statement, &extent))
+      open_around_declaration(kid(statement, 0), extent, builds, false);
     return;
   }
   if (equal(statement->name, "declarations")) statement = statement->parent;
@@ -116,11 +122,13 @@ static void trust_allocator(struct plan *plan, const struct node *node) {
 // The latest hold takes every allocation of the full expression, so all of them get the widest contents.
 void plan_building(struct plan *plan, const struct node *whole) {
   unsigned builds = 0;
-  for (const struct node *node = whole; node; node = is_statement(node) ? node_after(node, whole) : node_next(node, whole))
+  for (const struct node *node = whole; node;
+       node = is_statement(node) ? node_after(node, whole) : node_next(node, whole))
     builds |= builds_of(node);
   if (!builds) return;
   if (whole->span.source) span_need_edges(whole->span);
-  for (const struct node *node = whole; node; node = is_statement(node) ? node_after(node, whole) : node_next(node, whole))
+  for (const struct node *node = whole; node;
+       node = is_statement(node) ? node_after(node, whole) : node_next(node, whole))
     if (builds_of(node)) {
       open_for(plan, node, whole, builds);
       trust_allocator(plan, node);
@@ -163,7 +171,8 @@ void plan_allocator(struct plan *plan) {
     else if (result->kind != TYPE_POINTER)
       plan_map_everything(plan, node->span, "this allocator's pointer is a class", "return a plain pointer");
     else
-      plan_wrap(plan, kid(node, 0), LAYER_STATEMENT, result->target->kind == TYPE_VOID ? "ADSM_FRESH_BYTES" : "ADSM_FRESH",
+      plan_wrap(plan, kid(node, 0), LAYER_STATEMENT,
+                result->target->kind == TYPE_VOID ? "ADSM_FRESH_BYTES" : "ADSM_FRESH",
                 requested_count(function));
   }
 }

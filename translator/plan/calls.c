@@ -108,7 +108,8 @@ static void hold_variable_arguments(struct plan *plan, const struct node *call) 
 static void check_library_allocator(struct plan *plan, const struct node *call) {
   const struct record *record = call->type->record;
   if (is_stream(call->type) && allocator_of(record))
-    plan_map_everything(plan, call->span, "this stream has an allocator of its own", "use std::allocator for it");
+    plan_map_everything(plan, call->span, "this stream has an allocator of its own",
+                        "use std::allocator for it");
   EACH(argument, record->template_arguments) {
     const struct record *inner = (*argument)->record;
     if (!inner || inner->family != FAMILY_CCCL) continue;
@@ -134,7 +135,8 @@ void plan_call(struct plan *plan, const struct node *call) {
   // The table of virtual functions is found through the object.
   if (call->is_dynamic && call->object->span.source &&
       (call->is_arrow ? !value_is_private(call->object) : !place_is_private(call->object)))
-    plan_wrap(plan, call->object, call->is_arrow ? LAYER_POINTER : LAYER_ACCESS, call->is_arrow ? "ADSM_READ_AT" : "ADSM_READ", NULL);
+    plan_wrap(plan, call->object, call->is_arrow ? LAYER_POINTER : LAYER_ACCESS,
+              call->is_arrow ? "ADSM_READ_AT" : "ADSM_READ", NULL);
   // A lambda takes its captures for variables, so its closure is held for it.
   if (function && call->object && function->class_of->is_closure && !call->is_arrow &&
       !place_is_private(call->object))

@@ -98,8 +98,10 @@ void plan_construct(struct plan *plan, const struct node *node) {
 // Where a reference is loaded with no text of its own, the function that returns it does the check.
 static void check_results(struct plan *plan) {
   const struct function *function = plan->function;
-  const bool is_read_unseen = function->is_conversion || (equal(function->name, "operator()") &&
-      map_get(&plan->read_results, (const void *)&function->class_of, sizeof(const struct record *)));
+  const bool is_read_unseen =
+      function->is_conversion || equal(function->name, "operator->") ||
+      (equal(function->name, "operator()") &&
+       map_get(&plan->read_results, (const void *)&function->class_of, sizeof(const struct record *)));
   const struct type *result = function->type->target;
   if (!is_read_unseen || result->kind != TYPE_REFERENCE || result->target->size <= 0) return;
   EACH_NODE(node, function->body)

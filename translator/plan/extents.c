@@ -143,7 +143,8 @@ bool global_extent(const struct node *declaration, struct span *extent) {
   span_need_edges(*extent);
   const size_t first = source_token_at(source, extent->begin), next = source_token_at(source, extent->end);
   const bool is_in_class = declaration->variable->is_declared_in_class;
-  const bool starts_statement = !first || source->tokens.items[first - 1].in_directive || is(source, first - 1, "; { }");
+  const bool starts_statement =
+      !first || source->tokens.items[first - 1].in_directive || is(source, first - 1, "; { }");
   if (is_in_class || !starts_statement || !is(source, next, ";")) return false;
   extent->end = source->tokens.items[next].end;
   return true;
@@ -158,7 +159,8 @@ static size_t start_of_clause(const struct source *source, size_t last) {
 }
 
 bool range_for_extents(const struct node *loop, struct span *declaration, struct span *body) {
-  const struct span variable = kid(loop, loop->kids.count - 3)->span, range = kid(loop, loop->kids.count - 2)->span;
+  const struct span variable = kid(loop, loop->kids.count - 3)->span,
+                    range = kid(loop, loop->kids.count - 2)->span;
   struct source *source = loop->span.source;
   if (variable.source != source || range.source != source) return false;
   span_need_edges(loop->span);

@@ -52,9 +52,10 @@ static void place_access(struct plan *plan, struct node *access, hoists around) 
   EACH(each, around) {
     struct hoist *hoist = *each;
     struct covered covered = {.access = access, .mode = is_store(access) ? WRITING : READING};
-    obstacle = plan->function->is_constexpr         ? "the function is constexpr"
-               : plan->function->in_extended_lambda ? "it would change the order of an extended lambda's captures"
-                                                    : hoist->loop->obstacle;
+    obstacle = plan->function->is_constexpr ? "the function is constexpr"
+               : plan->function->in_extended_lambda
+                   ? "it would change the order of an extended lambda's captures"
+                   : hoist->loop->obstacle;
     if (!obstacle && covered.mode == READING && is_in_search(hoist, access))
       obstacle = "the loop may end early";
     if (!obstacle) obstacle = affine_range(hoist->loop, access, &covered.range);

@@ -149,8 +149,7 @@ static void plan_pointer(const struct site *site, const struct node *pointer, co
   if (word[1] == '%')
     hold_formatted(site, pointer, *word == 'w');
   else
-    hold(site, pointer, LAYER_POINTER, *word == 'r' ? "ADSM_IN" : "ADSM_INOUT",
-         extent_of(site, word + 1));
+    hold(site, pointer, LAYER_POINTER, *word == 'r' ? "ADSM_IN" : "ADSM_INOUT", extent_of(site, word + 1));
 }
 
 // These hide their arguments' types, so later calls cannot tell what to hold.
@@ -163,18 +162,21 @@ static bool erases_types(const struct node *call) {
 
 // A function object keeps a copy, and loads what a lambda's result refers to. A thread's arguments are only
 // moved or bound, and its function is the user's.
-static void check_erased(const struct site *site, const struct node *operand, const struct type *type, unsigned reach) {
+static void check_erased(const struct site *site, const struct node *operand, const struct type *type,
+                         unsigned reach) {
   const struct record *record = type->record;
   if (record && record == site->call->function->class_of) return;
   if (record && record->family == FAMILY_USER && reach & REACH_LENDS && !(reach & REACH_OWNS)) {
-    *map_slot(&site->plan->read_results, (const void *)&type->record, sizeof(const struct record *)) = type->record;
+    *map_slot(&site->plan->read_results, (const void *)&type->record, sizeof(const struct record *)) =
+        type->record;
     if (record->is_closure) return;
   }
   plan_map_everything(site->plan, operand->span, "the library keeps a way to shared memory, to use it later",
                       "pass it a lambda that captures by reference");
 }
 
-static void hold_beyond(const struct site *site, const struct node *operand, const struct type *type, bool is_pointer) {
+static void hold_beyond(const struct site *site, const struct node *operand, const struct type *type,
+                        bool is_pointer) {
   const unsigned reach = reach_in_call(site->call, operand, type);
   if (reach & REACH_FOLLOWS && operand != site->call->object && erases_types(site->call))
     check_erased(site, operand, type, reach);
@@ -261,12 +263,15 @@ static void plan_traits(struct plan *plan, const struct node *call) {
 // A memory resource of the library's hands out pieces of what the user's own gave it, out of sight.
 static void check_resources(struct plan *plan, const struct node *call) {
   const struct function *function = call->function;
-  if (!ends_with(function->name, "_resource") || !(function->is_constructor || starts_with(function->name, "set_"))) return;
+  if (!ends_with(function->name, "_resource") ||
+      !(function->is_constructor || starts_with(function->name, "set_")))
+    return;
   EACH(argument, call->kids) {
     const struct node *bare = strip_casts(*argument);
     const struct record *upstream = bare->type->kind == TYPE_POINTER ? bare->type->target->record : NULL;
     if (upstream && upstream->is_allocator && !(bare->kind == NODE_CALL && model_of(bare->function)))
-      plan_map_everything(plan, call->span, "the library may pool what this resource gives", "use the resource directly");
+      plan_map_everything(plan, call->span, "the library may pool what this resource gives",
+                          "use the resource directly");
   }
 }
 
@@ -275,13 +280,16 @@ static void plan_returned(struct plan *plan, const struct node *call, const stru
   const struct node *statement = call;
   while (statement->parent && !is_statement(statement)) statement = statement->parent;
   struct span extent;
-  if (!(reach_in_call(call, kid(call, 0), local->type) & REACH_FOLLOWS) || plan->function->is_constexpr) return;
+  if (!(reach_in_call(call, kid(call, 0), local->type) & REACH_FOLLOWS) || plan->function->is_constexpr)
+    return;
   if (!statement_extent(statement, &extent)) {
-    plan_map_everything(plan, call->span, "a copy here cannot be followed", "give the class a move constructor");
+    plan_map_everything(plan, call->span, "a copy here cannot be followed",
+                        "give the class a move constructor");
     return;
   }
   plan->function->is_edited = true;
-  plan_remark(plan, call->span, "every object is held while this is copied; give the class a move constructor");
+  plan_remark(plan, call->span,
+              "every object is held while this is copied; give the class a move constructor");
   edit_wrap(extent, LAYER_STATEMENT, "{ adsmReleaseOnExit(); adsmAcquireWhole(ADSM_READING); ", " }");
 }
 

@@ -15,7 +15,8 @@ void plan_reach(struct plan *plan, const struct node *operand, unsigned reach, b
   const char *macro = reach_macro(reach, is_pointer);
   if (macro) plan_wrap(plan, operand, is_pointer ? LAYER_POINTER : LAYER_REACH, macro, NULL);
   if (reach & (REACH_DEEP | REACH_LENDS))
-    plan_remark(plan, operand->span, "every object is held for this call: its pointers go deeper than can be followed");
+    plan_remark(plan, operand->span,
+                "every object is held for this call: its pointers go deeper than can be followed");
   else if (reach & REACH_NODES)
     plan_wrap(plan, operand, LAYER_REACH, reach & REACH_WRITES ? "ADSM_NODES" : "ADSM_NODES_READ", NULL);
 }
@@ -28,10 +29,12 @@ static void plan_element(struct plan *plan, const struct node *element, bool may
     const bool is_text = type->target->size == 1 && element->kind != NODE_CONVERSION;
     if ((is_text || may_be_argument) && type->target->kind != TYPE_FUNCTION && !value_is_private(element))
       plan_wrap(plan, element, LAYER_POINTER, "ADSM_IN", may_be_argument ? "ADSM_OBJECT" : "ADSM_STRING");
-    if (may_be_argument && reach_of(type->target) & REACH_FOLLOWS) plan_reach(plan, element, REACH_DEEP, false);
+    if (may_be_argument && reach_of(type->target) & REACH_FOLLOWS)
+      plan_reach(plan, element, REACH_DEEP, false);
   }
   const unsigned reach = reach_of(type);
-  const bool is_copied = reach & REACH_OWNS ? names_memory(strip(element)) : may_be_argument || !(reach & REACH_WRITES);
+  const bool is_copied =
+      reach & REACH_OWNS ? names_memory(strip(element)) : may_be_argument || !(reach & REACH_WRITES);
   if (is_copied) plan_reach(plan, element, reach & ~(unsigned)REACH_WRITES, false);
 }
 
@@ -53,5 +56,6 @@ void plan_hidden_constructors(struct plan *plan, const struct node *node) {
     return;
   }
   EACH(capture, node->kids)
-    if ((*capture)->is_capture && reach_of((*capture)->type) & REACH_OWNS) plan_element(plan, *capture, false);
+    if ((*capture)->is_capture && reach_of((*capture)->type) & REACH_OWNS)
+      plan_element(plan, *capture, false);
 }

@@ -60,7 +60,9 @@ static void agree_on_bit_fields(const struct program *program) {
     EACH(function, program->functions)
       EACH_NODE(node, (*function)->body) {
         const size_t key[] = {(size_t)node->span.source, node->span.begin, node->span.end};
-        if (node->kind != NODE_MEMBER || !node->span.source || source_use_at(node->span.source, node->span.end - 1)) continue;
+        if (node->kind != NODE_MEMBER || !node->span.source ||
+            source_use_at(node->span.source, node->span.end - 1))
+          continue;
         if (node->has_no_address) *map_slot(&odd, key, sizeof key) = node;
         node->has_no_address |= map_get(&odd, key, sizeof key) != NULL;
       }

@@ -70,8 +70,8 @@ void plan_launch(struct plan *plan, const struct node *launch);     // launches.
 void plan_kernel_mention(struct plan *plan, const struct function *kernel, struct span span);
 void plan_finish_launches(struct plan *plan);
 void plan_range_for(struct plan *plan, const struct node *loop); // ranges.c
-void plan_clauses(struct plan *plan); // clauses.c
-void plan_hoists(struct plan *plan);  // hoist.c
+void plan_clauses(struct plan *plan);                            // clauses.c
+void plan_hoists(struct plan *plan);                             // hoist.c
 
 // Hands an argument to code that may be untranslated. `callee` is a symbol, "*", or NULL for "surely is".
 void plan_escape(struct plan *plan, const struct node *call, const struct node *operand, const char *callee);

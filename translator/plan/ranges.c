@@ -24,8 +24,10 @@ static const struct type *iterator_of(const struct node *element) { return strip
 // A library's iterator may read elements to find the next one, or to compute what it gives.
 static bool steps_out_of_sight(const struct node *range, const struct node *element) {
   const struct type *iterator = iterator_of(element);
-  if (element->kind == NODE_CALL && names_memory(element) && element->signature->target->is_rvalue) return true;
-  if (is_simple_iterator(iterator) || (iterator->record && iterator->record->family == FAMILY_USER)) return false;
+  if (element->kind == NODE_CALL && names_memory(element) && element->signature->target->is_rvalue)
+    return true;
+  if (is_simple_iterator(iterator) || (iterator->record && iterator->record->family == FAMILY_USER))
+    return false;
   return !owns_private_memory(range->type) && (reach_of(range->type) | reach_of(iterator)) & REACH_FOLLOWS;
 }
 
@@ -48,7 +50,8 @@ static bool binds_directly(const struct variable *variable, const struct type *e
 // The texts are ranked, so that the one for a template serves all of its instantiations.
 static const char *checked_element(const struct type *element, unsigned *rank) {
   const unsigned reach = reach_of(element), builds = (reach & BUILDS_ANY) | BUILDS_CLASSES;
-  if (!(reach & REACH_OWNS) && (!(reach & REACH_FOLLOWS) || reach & REACH_WRITES)) return "ADSM_READ(ADSM_ELEMENT)";
+  if (!(reach & REACH_OWNS) && (!(reach & REACH_FOLLOWS) || reach & REACH_WRITES))
+    return "ADSM_READ(ADSM_ELEMENT)";
   const bool is_shallow = (reach & REACH_FOLLOWS) == REACH_BYTES && builds < BUILDS_NODES;
   *rank = builds | BUILDS_DATA | !is_shallow;
   return format("ADSM_BUILD(%s, %s(ADSM_SHOW(ADSM_ELEMENT)))", contents_name(builds),
@@ -66,18 +69,21 @@ static void check_copy(struct plan *plan, const struct node *loop, const struct 
   const char *initializer = checked_element(element->type, &rank);
   plan_remark(plan, head, "read checked in place: the range-for copies each element");
   edit_wrap(head, LAYER_EXPRESSION, "ADSM_EACH(", ")");
-  edit_choose(body, LAYER_BODY, (struct choice){"element", rank}, format(" { %s = %s;", declaration, initializer), " }");
+  edit_choose(body, LAYER_BODY, (struct choice){"element", rank},
+              format(" { %s = %s;", declaration, initializer), " }");
 }
 
 void plan_range_for(struct plan *plan, const struct node *loop) {
-  const struct node *range = kid(loop, loop->kids.count - 2), *element = loop->element ? element_of(loop) : NULL;
+  const struct node *range = kid(loop, loop->kids.count - 2),
+                    *element = loop->element ? element_of(loop) : NULL;
   const struct variable *variable = kid(loop, loop->kids.count - 3)->variable;
   if (!element || !loop->span.source) {
     give_up(plan, loop);
     return;
   }
   const bool is_copied = names_memory(element) && !binds_directly(variable, element->type);
-  const bool needs_check = is_copied && (!elements_are_private(range) || reach_of(element->type) & REACH_OWNS);
+  const bool needs_check =
+      is_copied && (!elements_are_private(range) || reach_of(element->type) & REACH_OWNS);
   // A span that lies in shared memory may have been set by a kernel.
   const bool reads_view = class_kind_of(range->type->record) == CLASS_VIEW && !place_is_private(range);
   if (reads_view) plan_wrap(plan, range, LAYER_ACCESS, "ADSM_READ", NULL);

@@ -34,7 +34,8 @@ const struct node *returned_local(const struct node *node) {
 // [x] and [=] take no wrapper, so it goes ahead of the lambda.
 static bool wrap_capture(const struct node *node, const char *before) {
   const struct node *capture = node;
-  while (!capture->is_capture && capture->parent && strip(capture->parent) == strip(node)) capture = capture->parent;
+  while (!capture->is_capture && capture->parent && strip(capture->parent) == strip(node))
+    capture = capture->parent;
   if (!capture->is_capture || !capture->parent->span.source) return false;
   const char *name = strip(node)->kind == NODE_VARIABLE ? strip(node)->variable->name : "*this";
   edit_wrap(capture->parent->span, LAYER_ACCESS, format("((void)%s%s), ", before, name), ")");
@@ -44,7 +45,8 @@ static bool wrap_capture(const struct node *node, const char *before) {
 // A macro for a pointer may meet the text of a class that only turns into one.
 static void spell_out_pointer(const struct node *pointer) {
   const struct node *bare = strip(pointer);
-  if (is_conversion_call(bare) && bare->type->kind == TYPE_POINTER) edit_wrap(pointer->span, LAYER_CONVERSION, "+(", ")");
+  if (is_conversion_call(bare) && bare->type->kind == TYPE_POINTER)
+    edit_wrap(pointer->span, LAYER_CONVERSION, "+(", ")");
   struct text before = {0}, after = {0};
   for (; is_arrow_call(bare); bare = strip(bare->object)) {
     text_put(&before, "ADSM_ARROW(");
@@ -65,13 +67,15 @@ void plan_wrap(struct plan *plan, const struct node *node, enum layer layer, con
   else if (node->kind == NODE_THIS && parent->span.source)
     edit_wrap(parent->span, LAYER_PREFIX, format("%sthis)->", before), "");
   else if (node->kind == NODE_DEFAULT_ARGUMENT)
-    plan_map_everything(plan, parent->span, "a default argument here may lead to shared memory", "write it out");
+    plan_map_everything(plan, parent->span, "a default argument here may lead to shared memory",
+                        "write it out");
   else
-    plan_map_everything(plan, parent->span, "an expression here has no text of its own to edit", "write it out");
+    plan_map_everything(plan, parent->span, "an expression here has no text of its own to edit",
+                        "write it out");
 }
 
-// A conversion to a reference has no text but that of its object. The user's own checks what it returns,
-// which serves a read, and the library's holds what the object points to.
+// A conversion or operator-> that gives a reference has no text but that of its object. The user's own
+// checks what it returns, which serves a read, and the library's holds what the object points to.
 static void hold_converted(struct plan *plan, const struct node *conversion, bool writes) {
   if (writes && conversion->function->family == FAMILY_USER)
     plan_reach(plan, conversion->object, REACH_DEEP | REACH_WRITES, false);
@@ -83,12 +87,14 @@ static bool is_odd_binding(const struct node *place) {
 
 void plan_wrap_place(struct plan *plan, const struct node *place, const char *macro) {
   const bool writes = equal(macro, "ADSM_WRITE");
-  if (is_conversion_call(strip(place)) && names_memory(strip(place))) {
+  if (strip(place)->is_implicit && names_memory(strip(place))) {
     hold_converted(plan, strip(place), writes);
   } else if (is_odd_binding(strip(place)) && place->span.source && !place->is_capture) {
     plan->function->is_edited = true;
-    plan_remark(plan, place->span, "every object is held here: the name may stand for a bit-field; use the member");
-    edit_wrap(place->span, LAYER_ACCESS, format("((void)%s(0), ", reach_macro(REACH_DEEP | (writes ? REACH_WRITES : 0), false)), ")");
+    plan_remark(plan, place->span,
+                "every object is held here: the name may stand for a bit-field; use the member");
+    edit_wrap(place->span, LAYER_ACCESS,
+              format("((void)%s(0), ", reach_macro(REACH_DEEP | (writes ? REACH_WRITES : 0), false)), ")");
   } else {
     plan_wrap(plan, place, LAYER_ACCESS, macro, NULL);
   }

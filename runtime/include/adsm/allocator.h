@@ -32,8 +32,12 @@ private:
   }
 };
 
-template <class T, class U> bool operator==(const allocator<T> &, const allocator<U> &) noexcept { return true; }
-template <class T, class U> bool operator!=(const allocator<T> &, const allocator<U> &) noexcept { return false; }
+template <class T, class U> bool operator==(const allocator<T> &, const allocator<U> &) noexcept {
+  return true;
+}
+template <class T, class U> bool operator!=(const allocator<T> &, const allocator<U> &) noexcept {
+  return false;
+}
 
 } // namespace adsm
 

@@ -28,7 +28,8 @@ static const struct rule core[] = {
     {"statement", 3, HOST, "see($effect);"},
     {"statement", 3, HOST, "{ cell *@p = $any; @p[$0..15] = $effect; }"},
     {"statement", 3, HOST | CXX17, "$place += $effect;"},
-    {"statement", 2, HOST | CXX17, "$place = $effect;"},
+    // With a bare call on the right, gcc 12 evaluates the left side first, against the standard.
+    {"statement", 2, HOST | CXX17, "$place = $effect + 1u;"},
     {"statement", 3, HOST, "@F($pointer, $any, $value);",
      "static void @F(cell *@p, cell *@q, cell @v) { @p=pointer @q=any @v=value $block }"},
     {"statement", 1, HOST, "{ void (*@f)(cell *) = @F; @f($pointer); }",
