@@ -257,3 +257,20 @@ END
   run -0 adsmcc -x cu -c "$ROOT/tests/stored/format1_rungs.txt"
   [[ -z $output ]]
 }
+
+@test "a header may construct a library object from shared text" {
+  cat >length.h <<'END'
+#include <string>
+inline int length(const char *text) {
+  std::string copy(text);
+  return (int)copy.size();
+}
+END
+  cat >main.cu <<'END'
+#include "device.h"
+#include "length.h"
+int main() { return length((char *)counted(N, 0x4141)) != 2; }
+END
+  build_with_device main.cu
+  runs_with 0
+}

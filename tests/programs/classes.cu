@@ -34,7 +34,17 @@ struct Late : Managed {
   Late() : during((add_on_device(&before, 1, 10), 4)) {}
 };
 
+// In an instantiation, libclang loses the end of a new-expression that has no initialiser.
+template <class T> static int made_in_template() {
+  T *one = new T, *many = new T[2];
+  Point *other = new Point;
+  int **cell = ::new (counted(N, 0)) std::add_pointer_t<std::remove_cv_t<int>>;
+  *cell = &other->y;
+  return device_value(&one->x) + device_value(&many[1].y) + device_value(*cell);
+}
+
 static void own_operator_new() {
+  EXPECT(made_in_template<Point>(), 5);
   EXPECT(device_value(&(new Point)->y), 2);
   Point *many = new Point[N];
   EXPECT(device_value(&many[N - 1].x), 1);

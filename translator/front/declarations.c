@@ -72,7 +72,8 @@ static void set_side(struct function *function, CXCursor declaration) {
 static void set_symbols(struct function *function, CXCursor declaration) {
   const bool is_linked = function->family == FAMILY_USER || function->family == FAMILY_UNKNOWN;
   function->symbol = is_linked ? take_string(clang_Cursor_getMangling(declaration)) : function->name;
-  function->has_c_linkage = equal(function->symbol, function->name);
+  function->has_c_linkage = equal(function->symbol, function->name) && !function->member_of &&
+                            function->family != FAMILY_CXX && function->family != FAMILY_CCCL;
   if (function->is_kernel) function->identity = take_string(clang_getCursorUSR(declaration));
   if (!is_linked || (declaration.kind != CXCursor_Constructor && declaration.kind != CXCursor_Destructor))
     return;

@@ -110,6 +110,32 @@ void files_collect(void) {
   clang_disposeSourceRangeList(skipped);
 }
 
+// How a token changes the depth of brackets. Angles count only outside all others.
+static void track_brackets(const char *token, int *brackets, int *angles) {
+  *brackets += is_among(token, "( [ {") - is_among(token, ") ] }");
+  if (!*brackets) *angles += equal(token, "<") - equal(token, ">") - 2 * equal(token, ">>");
+}
+
+static bool continues_type(const char *token) {
+  return isalpha((unsigned char)*token) || *token == '_' || *token == '*' || is_among(token, ":: ( [ <");
+}
+
+// In a template's instantiation, a new-expression with no initialiser ends after its first token.
+static unsigned with_allocated_type(const struct source *source, unsigned end) {
+  const char last = source->parsed.bytes[end - 1];
+  if (last != 'w' && last != ':') return end;
+  size_t at = source_token_at(source, end);
+  if (!equal(source_token_text(source, last == ':' ? at : at - 1), "new")) return end;
+  if (equal(source_token_text(source, at - 2), "operator")) return end;
+  for (int brackets = 0, angles = 0; at < source->tokens.count; at++) {
+    const char *token = source_token_text(source, at);
+    if (!brackets && (angles ? *token == ';' : !continues_type(token))) break;
+    track_brackets(token, &brackets, &angles);
+    end = source->tokens.items[at].end;
+  }
+  return end;
+}
+
 // An edge that falls inside a macro's use moves out to the edge of that use.
 struct span span_of(CXCursor cursor) {
   const CXSourceRange extent = clang_getCursorExtent(cursor);
@@ -119,6 +145,7 @@ struct span span_of(CXCursor cursor) {
   clang_getFileLocation(clang_getRangeEnd(extent), &end_file, NULL, NULL, &end);
   struct source *source = source_of(file);
   if (!source || source != source_of(end_file) || end < begin) return (struct span){0};
+  if (end > begin && front.request->language != LANGUAGE_C) end = with_allocated_type(source, end);
   const struct macro_use *use = source_use_at(source, end > begin ? end - 1 : begin);
   return (struct span){source, begin, use ? use->end : end};
 }

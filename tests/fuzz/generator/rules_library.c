@@ -77,7 +77,7 @@ static const struct rule containers[] = {
     {"stage", 3, 0, "add_to<<<1, 4>>>($^growing.data(), (int)$^growing.size(), $1..99); adsmSync(); $change"},
     {"stage", 2, 0, "$launch $change"},
     {"stage", 2, 0,
-     "{ auto &@w = $^growing; @w=vector @w=indexable bump(@w.data()); @w[$index] += $value; $block }"},
+     "{ auto &@w = $^growing; @w=vector @w=indexable cell *@p = @w.data(); @p=pointer bump(@p); @w[$index] += $value; $block }"},
     {"stage", 2, 0, "{ auto @i = $^growing.begin(); @i=iterator bump(&*@i); $algorithm }"},
     {"stage", 1, 0, "{ bump($^growing.data()); for (cell @x : $^growing) { sum = sum * 31 + @x; } }"},
     {"change", 3, 0, "$^growing.push_back($value);"},
@@ -91,7 +91,8 @@ static const struct rule containers[] = {
      "{ auto @c = $^growing; bump(@c.data()); see(@c == $^growing); $launch $^growing = @c; }"},
     {"change", 1, 0, "{ auto @c = std::move($^growing); bump(@c.data()); $^growing.swap(@c); }"},
     {"change", 1, 0, "see($^growing.at($index) + $^growing.back());"},
-    {"pointer", 2, 0, "$vector.data()"},
+    // Not a pointer: in a template, gcc 12 rejects (c ? (d ? v.data() : &a[1]) : p)[i].
+    {"place", 4, 0, "$vector.data()[$index]"},
 
     {"statement", 1, 0,
      "{ auto @s = std::allocate_shared<Node>($allocator<Node>(), $record); bump(@s->cells); auto @t = @s; "
