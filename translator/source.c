@@ -76,7 +76,7 @@ const char *span_text(struct span span) {
   return text.bytes;
 }
 
-static unsigned original_offset(const struct source *source, unsigned offset) {
+unsigned source_original_offset(const struct source *source, unsigned offset) {
   size_t low = 0, high = source->splices.count; // ends as the number of splices that begin by `offset`
   while (low < high) {
     const size_t middle = (low + high) / 2;
@@ -106,11 +106,11 @@ static size_t line_index(struct source *source, unsigned original) {
 }
 
 unsigned source_line(struct source *source, unsigned offset) {
-  return (unsigned)line_index(source, original_offset(source, offset)) + 1;
+  return (unsigned)line_index(source, source_original_offset(source, offset)) + 1;
 }
 
 unsigned source_column(struct source *source, unsigned offset) {
-  const unsigned original = original_offset(source, offset);
+  const unsigned original = source_original_offset(source, offset);
   const size_t line = line_index(source, original);
   return original - source->line_starts.items[line] + 1;
 }

@@ -68,6 +68,7 @@ void span_need_edges(struct span span);
 const char *span_text(struct span span);
 
 // In the original file.
+unsigned source_original_offset(const struct source *source, unsigned offset);
 unsigned source_line(struct source *source, unsigned offset);
 unsigned source_column(struct source *source, unsigned offset);
 // "file:line"

@@ -1,4 +1,4 @@
-// Takes a file through the passes: once as it is written and, if edits fall inside macros, once more
+// Takes a file through the passes: once as it is written and, if edits fall inside macros, again
 // with those written out.
 #include "translator.h"
 
@@ -105,29 +105,50 @@ static struct plan make_plan(const struct job *job, const struct program *progra
   return plan;
 }
 
+static void take_back(const struct program *program) {
+  EACH(source, program->sources) {
+    (*source)->edits.count = (*source)->splices.count = 0;
+    (*source)->parsed = (*source)->original;
+  }
+}
+
 // No edit is needed where everything is mapped.
 static struct plan give_up(struct plan plan, struct span macro, const char *problem) {
   plan.remarks.count = 0;
   plan_map_everything(&plan, macro, format("this macro cannot be written out: %s", problem),
                       "make it a function");
-  EACH(source, plan.program->sources) {
-    (*source)->edits.count = (*source)->splices.count = 0;
-    (*source)->parsed = (*source)->original;
-  }
+  take_back(plan.program);
   return plan;
+}
+
+// An access that comes to light in one macro may be hoisted out of a loop that is another.
+static bool wants_more_macros(const struct program *written, const struct program *expanded) {
+  bool wants_more = false;
+  EACH(source, expanded->sources)
+    EACH(left, (*source)->uses) {
+      const struct source *before = left->wanted ? same_file(written, *source) : NULL;
+      struct macro_use *use =
+          before ? source_use_at(before, source_original_offset(*source, left->begin)) : NULL;
+      if (use && !use->wanted) use->wanted = wants_more = true;
+    }
+  return wants_more;
 }
 
 static struct plan plan_through_macros(const struct job *job, const struct program *written) {
   const struct plan first = make_plan(job, written);
-  struct span macro = macros_first_wanted(written);
-  if (!macro.source) return first;
-  const char *problem = macros_write_out(written, job->request);
-  const struct program *expanded = problem ? NULL : parse(job, written, NULL, &problem);
-  if (problem) return give_up(first, macro, problem);
-  const struct plan second = make_plan(job, expanded);
-  const struct span left = macros_first_wanted(expanded);
-  return left.source ? give_up(first, macro, format("the use at %s does not go away", span_site(left)))
-                     : second;
+  if (!macros_first_wanted(written).source) return first;
+  for (;;) {
+    take_back(written);
+    const char *problem = macros_write_out(written, job->request);
+    const struct program *expanded = problem ? NULL : parse(job, written, NULL, &problem);
+    if (problem) return give_up(first, macros_first_wanted(written), problem);
+    const struct plan plan = make_plan(job, expanded);
+    const struct span left = macros_first_wanted(expanded);
+    if (!left.source) return plan;
+    if (!wants_more_macros(written, expanded))
+      return give_up(first, macros_first_wanted(written),
+                     format("the use at %s does not go away", span_site(left)));
+  }
 }
 
 static int compare_remarks(const void *left, const void *right) {

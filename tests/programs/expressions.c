@@ -1,5 +1,7 @@
 // Every way that an expression reads or writes memory.
 // stats: mapped_objects=0 bytes_to_device>=1 bytes_to_host>=1
+#include <string.h>
+
 #include "device.h"
 
 struct pair {
@@ -135,7 +137,17 @@ static void private_pointers_that_turn_shared(void) {
   EXPECT(*((int *)0 + (unsigned long)counted(N, 50) / sizeof(int)), 50);
 }
 
+static __attribute__((noinline)) int from_either(int is_first, int *a, int *b, const char *text) {
+  return (is_first ? a : b)[strlen(text + 1 - is_first)];
+}
+
+static void chosen_base(void) {
+  EXPECT(from_either(1, counted(N, 10), counted(N, 20), (char *)counted(N, 0x414141)), 13);
+  EXPECT(from_either(0, counted(N, 10), counted(N, 20), (char *)counted(N, 0x414141)), 22);
+}
+
 int main(void) {
+  chosen_base();
   reads();
   writes();
   launch_inside_a_store();

@@ -68,7 +68,19 @@ static void text_and_lines(void) {
   assert(counted(N, 8)[0] == 8);
 }
 
+#define STEPS(i, n) for (int i = 0; i < (n); i++)
+#define MIXED(p, x) ((p)[3] * 3 + (x))
+enum { FOUR = 4 };
+
+// Only once MIXED is written out is there anything to hoist out of STEPS.
+static void add_mixed(int *p, int *a, int *s) {
+  STEPS(i, 8) { p[i] += MIXED((s + 8), (a + (2 * FOUR - 2))[i + 5]); }
+}
+
 static void loops(void) {
+  int *mixed = counted(N, 0);
+  add_mixed(mixed, counted(N, 100), counted(N, 0));
+  EXPECT(device_value(mixed + 1), 1 + 33 + 112);
   int *p = counted(N, 0);
   long long sum = 0;
   EACH_INDEX(k) p[k] *= 2;

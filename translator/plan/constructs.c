@@ -68,6 +68,19 @@ static void plan_placement(struct plan *plan, const struct node *node) {
               format("ADSM_INOUT(%lld, ", type->size), ")");
 }
 
+// g++ 12 copies the index into both arms of (c ? p : q)[i], and leaves its temporaries unset in the
+// second. A wrapper in the index may add one, so the choice is hidden behind another.
+static void plan_subscript(struct plan *plan, const struct node *node) {
+  const struct node *base = strip_casts(kid(node, 0));
+  while (base->kind == NODE_COMMA) base = strip_casts(last_kid(base));
+  if (plan->program->language == LANGUAGE_C || base->kind != NODE_CONDITIONAL) return;
+  EACH_NODE(part, kid(node, 1))
+    if (part->kind == NODE_CALL || (is_shared_access(part) && !part->is_covered)) {
+      plan_wrap(plan, kid(node, 0), LAYER_ACCESS, "ADSM_READ", NULL);
+      return;
+    }
+}
+
 void plan_construct(struct plan *plan, const struct node *node) {
   switch (node->kind) {
   case NODE_FUNCTION: plan_function_address(plan, node); break;
@@ -75,6 +88,7 @@ void plan_construct(struct plan *plan, const struct node *node) {
     if (node->is_alias && node->is_arrow && !value_is_private(kid(node, 0)))
       plan_wrap(plan, kid(node, 0), LAYER_POINTER, "ADSM_READ_AT", NULL);
     break;
+  case NODE_SUBSCRIPT: plan_subscript(plan, node); break;
   case NODE_ATOMIC: plan_atomic(plan, node); break;
   case NODE_ASM: plan_asm(plan, node); break;
   case NODE_RANGE_FOR: plan_range_for(plan, node); break;

@@ -101,7 +101,9 @@ static const struct rule core[] = {
 
     {"any", 24, 0, "$pointer"},
     {"any", 1, HOST, "own"},
-    {"any", 3, 0, "$condition ? $any : $any"},
+    {"any", 3, ONLY_C, "$condition ? $any : $any"},
+    // Without the plus, g++ 12 miscompiles a subscript of this whose index has a temporary.
+    {"any", 3, CXX, "(+($condition ? $any : $any))"},
     {"pointer", 1, 0, "$lasting"},
     {"lasting", 10, 0, "$array + $edge"},
     {"lasting", 2, 0, "&$array[$edge]"},

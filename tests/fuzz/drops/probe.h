@@ -1,0 +1,32 @@
+// The second set of inserted spellings, with `probed_` ahead of each name. drop-calls makes it from the real
+// set, and it ends in these functions, which probe.c can switch off.
+#ifndef PROBE_H
+#define PROBE_H
+
+#include <adsm/access.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+void probed_adsmCheck(adsmAddress at, adsmSize size);
+void probed_adsmHold(adsmMark *first, adsmAddress at, adsmSize extent, adsmMode mode);
+void probed_adsmHoldAxes(adsmMark *first, adsmAddress at, adsmSize width, const adsmAxis *axes,
+                         adsmSize count, adsmMode mode);
+adsmMark probed_adsmAcquireReach(adsmAddress at, adsmSize size, adsmMode mode);
+adsmMark probed_adsmAcquireAll(adsmMode mode);
+adsmMark probed_adsmAcquireEverything(void);
+adsmMark probed_adsmAcquireNodes(adsmMode mode);
+adsmMark probed_adsmAcquireFuture(adsmContents contents);
+void probed_adsmKeepBooks(adsmAddress at);
+adsmParameters probed_parameters(adsmParameters parameters);
+
+#ifdef __cplusplus
+}
+#endif
+
+// For a term of a launch's summary.
+#define PROBED_USE(...)                                                                                      \
+  (::adsm::inserted::use{probed_parameters((__VA_ARGS__).reads), probed_parameters((__VA_ARGS__).writes), 0})
+
+#endif
