@@ -9,7 +9,7 @@ $(ADSMCC_OBJECTS): PART_FLAGS = $(ADSMCC_DEFINES)
 
 $(BUILD)/bin/adsmcc: $(ADSMCC_OBJECTS)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ -L$(LLVM)/lib -Wl,-rpath,$(LLVM)/lib -lclang -lelf -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -L$(LLVM)/lib -Wl,-rpath,$(LLVM)/lib -lclang -lelf -pthread -o $@
 
 # Without CFLAGS: a sanitizer's runtime cannot be preloaded into the compilers.
 $(BUILD)/libexec/adsm/overlay.so: nvcc-wrap/overlay/preload.c nvcc-wrap/overlay/names.h | tools

@@ -6,6 +6,7 @@
 #include "overlay.h"
 #include "overlay/names.h"
 #include "toolchain.h"
+#include "translator/nesting.h"
 
 static const char *preprocess(const struct request *request, const replacements *files) {
   const struct host_call *call = request->context;
@@ -51,6 +52,7 @@ struct translation translate_source(const struct command *command, const struct 
     PUSH(translation.files, (struct replacement){source->value, contents});
     return translation;
   }
+  nesting_check_text(source->value, contents.bytes);
   if (!host_call_for(command, source, &call))
     return (struct translation){.failure = "nvcc did not say how it would compile it"};
 

@@ -9,6 +9,7 @@
 #include "dialect.h"
 #include "front/front.h"
 #include "macros.h"
+#include "nesting.h"
 #include "plan/plan.h"
 
 struct job {
@@ -185,7 +186,7 @@ void translator_add_line(struct text *text, const char *line) {
   text_print(text, "%s%s", line, line_end);
 }
 
-struct translation translate(const struct request *request) {
+static struct translation run_passes(const struct request *request) {
   struct job job = {.request = request};
   struct translation translation = {0};
   const struct program *program = parse_as_written(&job, &translation.failure);
@@ -203,6 +204,23 @@ struct translation translate(const struct request *request) {
   }
   translator_add_line(&translation.files.items[0].contents, translator_unit(&plan.facts));
   return translation;
+}
+
+struct errand {
+  const struct request *request;
+  struct translation translation;
+};
+
+static void *run_errand(void *argument) {
+  struct errand *errand = argument;
+  errand->translation = run_passes(errand->request);
+  return NULL;
+}
+
+struct translation translate(const struct request *request) {
+  struct errand errand = {.request = request};
+  nesting_run(request->path, run_errand, &errand);
+  return errand.translation;
 }
 
 void translator_give_up(struct text *source, const char *cause) {

@@ -67,11 +67,13 @@ static unsigned effects_in(const struct function *function) {
   return effects;
 }
 
+// The sweeps alternate in direction, so that a chain of calls settles at once whichever way it is written.
 void analyse_effects(const struct program *program) {
-  for (bool changed = true; changed;) {
+  const size_t count = program->functions.count;
+  for (bool changed = true, is_backward = false; changed; is_backward = !is_backward) {
     changed = false;
-    EACH(each, program->functions) {
-      struct function *function = *each;
+    for (size_t i = 0; i < count; i++) {
+      struct function *function = program->functions.items[is_backward ? count - 1 - i : i];
       if (function->effects == EFFECT_ALL) continue;
       const unsigned effects = function->effects | effects_in(function);
       changed |= effects != function->effects;

@@ -187,14 +187,20 @@ static struct variable *tainted_by(const struct node *node) {
   return value_is_private(kid(assignment, 1)) ? NULL : node->variable;
 }
 
-static bool spread(const struct program *program) {
-  bool changed = false;
+// The sweeps alternate in direction, so that a chain of copies settles at once whichever way it is written.
+static void spread(const struct program *program) {
+  LIST(const struct node *) stores = {0};
   EACH(function, program->functions)
-    EACH_NODE(node, (*function)->body) {
-      struct variable *variable = tainted_by(node);
+    EACH_NODE(node, (*function)->body)
+      if (node->kind == NODE_DECLARATION || (node->kind == NODE_VARIABLE && node->use == USE_WRITE))
+        PUSH(stores, node);
+  for (bool changed = true, is_backward = false; changed; is_backward = !is_backward) {
+    changed = false;
+    for (size_t i = 0; i < stores.count; i++) {
+      struct variable *variable = tainted_by(stores.items[is_backward ? stores.count - 1 - i : i]);
       if (variable) variable->may_be_shared = changed = true;
     }
-  return changed;
+  }
 }
 
 void analyse_privacy(const struct program *program) {
@@ -207,5 +213,5 @@ void analyse_privacy(const struct program *program) {
   EACH(function, program->functions)
     EACH_NODE(node, (*function)->body)
       if (node->kind == NODE_VARIABLE) note_mention(node);
-  while (spread(program)) continue;
+  spread(program);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../nesting.h"
 #include "cursor.h"
 
 enum shape { ALONE, PREFIX, WITH_VALUE };
@@ -121,8 +122,8 @@ static strings arguments_for(const struct parse *parse) {
   const struct request *request = parse->request;
   strings arguments = {0};
   // What gcc lets pass with a warning must not stop the parse.
-  add_words(&arguments,
-            "-w -Wno-everything -ferror-limit=0 -fbracket-depth=2048 -resource-dir " CLANG_RESOURCES);
+  add_words(&arguments, "-w -Wno-everything -ferror-limit=0 -resource-dir " CLANG_RESOURCES);
+  PUSH(arguments, format("-fbracket-depth=%d", MOST_NESTING));
   if (request->language == LANGUAGE_CUDA) add_cuda_flags(&arguments, parse);
   if (request->language == LANGUAGE_CXX) add_words(&arguments, "-x c++ -std=gnu++17");
   if (request->language == LANGUAGE_C) add_words(&arguments, "-x c -std=gnu17");
@@ -165,6 +166,8 @@ static const char *first_error(void) {
     const char *text =
         is_error ? take_string(clang_formatDiagnostic(diagnostic, CXDiagnostic_DisplaySourceLocation)) : NULL;
     clang_disposeDiagnostic(diagnostic);
+    const char *overflow = text ? strstr(text, ": fatal error: bracket nesting") : NULL;
+    if (overflow) nesting_refuse(copy_of(text, (size_t)(overflow - text)));
     if (text) return text;
   }
   return NULL;
@@ -173,7 +176,10 @@ static const char *first_error(void) {
 static CXTranslationUnit run_clang(const struct parse *parse) {
   // Asking for local declarations only is what makes libclang list template instantiations.
   static CXIndex index;
-  if (!index) index = clang_createIndex(/*excludeDeclarationsFromPCH=*/1, /*displayDiagnostics=*/0);
+  if (!index) {
+    index = clang_createIndex(/*excludeDeclarationsFromPCH=*/1, /*displayDiagnostics=*/0);
+    nesting_watch();
+  }
   struct CXUnsavedFile *files = allocate(parse->files.count * sizeof *files);
   for (size_t i = 0; i < parse->files.count; i++) {
     const struct replacement *file = &parse->files.items[i];

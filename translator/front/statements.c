@@ -1,10 +1,8 @@
 // Statements, and the entry point for building any node.
 #include <string.h>
 
+#include "../nesting.h"
 #include "cursor.h"
-
-// Analyses recurse over the tree, so code that nests deeper than this is not followed.
-enum { MAX_DEPTH = 3000 };
 
 struct node *node_new(enum node_kind kind, CXCursor cursor) {
   static const struct type no_type = {.kind = TYPE_VOID};
@@ -104,8 +102,11 @@ static struct node *lower_asm(CXCursor cursor) {
   return node;
 }
 
+// A run of cases nests in clang's tree, and becomes one label here.
 static struct node *lower_label(CXCursor cursor) {
-  const cursors parts = cursor_children(cursor);
+  cursors parts = cursor_children(cursor);
+  while (cursor.kind == CXCursor_CaseStmt && parts.count && LAST(parts).kind == CXCursor_CaseStmt)
+    parts = cursor_children(LAST(parts));
   struct node *node = node_new(NODE_LABEL, cursor);
   node->name = cursor.kind == CXCursor_LabelStmt ? "label" : "case";
   if (parts.count) node_add(node, lower(LAST(parts)));
@@ -151,12 +152,30 @@ static struct node *lower_statement(CXCursor cursor) {
   }
 }
 
+static bool nests_deeper(CXCursor cursor, unsigned levels) {
+  const cursors children = cursor_children(cursor);
+  EACH(child, children)
+    if (!levels || nests_deeper(*child, levels - 1)) return true;
+  return false;
+}
+
+// Ordinary code never gets this deep, and lowering further would keep a refusal waiting.
+static void check_nesting(CXCursor cursor) {
+  enum { UNUSUAL_DEPTH = 50 };
+  if (front.depth != UNUSUAL_DEPTH || !nests_deeper(cursor, MOST_NESTING - UNUSUAL_DEPTH)) return;
+  const struct span span = span_of(cursor);
+  nesting_refuse(span.source ? span_site(span) : front.request->path);
+}
+
+static struct node *lower_too_deep(CXCursor cursor) {
+  struct node *node = node_new(NODE_UNKNOWN, cursor);
+  node->name = format("nesting deeper than %d", MOST_FOLLOWED_NESTING);
+  return node;
+}
+
 struct node *lower(CXCursor cursor) {
-  if (front.depth == MAX_DEPTH) {
-    struct node *node = node_new(NODE_UNKNOWN, cursor);
-    node->name = format("nesting deeper than %d", MAX_DEPTH);
-    return node;
-  }
+  check_nesting(cursor);
+  if (front.depth == MOST_FOLLOWED_NESTING) return lower_too_deep(cursor);
   front.depth++;
   struct node *node = clang_isDeclaration(cursor.kind) ? lower_local_declaration(cursor)
                       : clang_isStatement(cursor.kind) ? lower_statement(cursor)
