@@ -105,6 +105,7 @@ static const char *on_one_line(const char *lines) {
 
 static void take_text(struct expansion *expansion, size_t inclusion, const char *text, bool is_devices) {
   const char *hosts = expansion_text(expansion, inclusion);
+  if (expansion->use->respelling) text = expansion->use->respelling;
   if (is_devices) {
     expansion->differs_on_device |= hosts && !equal(hosts, text);
     return;

@@ -18,8 +18,9 @@ struct verdict {
 // The outermost use of a macro, arguments included.
 struct macro_use {
   unsigned begin, end;
-  bool is_plain; // it stands for one constant or name, so an edit beside it is never one inside it
-  bool wanted;   // an edit falls inside it, so it must be written out
+  bool is_plain;          // it stands for one constant or name, so an edit beside it is never one inside it
+  bool wanted;            // an edit falls inside it, so it must be written out
+  const char *respelling; // if it is no macro, but a token that libclang must see as this; or NULL
 };
 
 // Text that was written in place of the original's, for a second parse. Where `original_end` is the

@@ -75,6 +75,7 @@ struct variable {
   bool is_block_shared;   // __shared__
   bool is_declared;       // its declaration is in the tree
   bool is_declared_in_class;
+  bool is_pack;                   // one of several that have this name
   bool may_have_no_address;       // a structured binding that may name a bit-field
   const struct variable *part_of; // what a structured binding lies inside, if that is known
 

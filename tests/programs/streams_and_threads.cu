@@ -4,6 +4,8 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#include <thread>
+
 #include "device.h"
 
 static __global__ void increment(int *p, int n) {
@@ -80,7 +82,14 @@ static void parallel_loops() {
   EXPECT(sum, (long long)N * N);
 }
 
+static void thread_with_a_reference() {
+  int result = 0;
+  std::thread([](const int *p, int &out) { out = p[1]; }, counted(N, 5), std::ref(result)).join();
+  EXPECT(result, 6);
+}
+
 int main() {
+  thread_with_a_reference();
   several_streams();
   one_block_from_both_sides();
   launch_beside_a_blocked_call();

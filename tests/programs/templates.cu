@@ -145,6 +145,45 @@ static void both_sides() {
   EXPECT(side_of(from) + from[0], 61);
 }
 
+template <class... T> static int captured(T &...each) {
+  const int together = [each...] { return (each + ...); }();
+  stir();
+  return together + ([each] { return each; }() + ...);
+}
+
+template <int... shifts, class... T> static int shifted(int *array, T *...others) {
+  int sum = 0;
+  for (int i = 0; i < 2; i++) sum += (array[i + shifts] + ...) + (... + others[i]);
+  return sum;
+}
+
+static __global__ void choose(int *to, int *from) {
+  switch (int value = from[0]++; value) {
+  case 1: *to = 7;
+  }
+}
+
+static void switch_with_initializer() {
+  int *p = counted(N, 1), *q = counted(N, 0), found = 0;
+  switch (const int first = p[0], second = p[1]; first + second) {
+  case 3: found = second;
+  }
+  stir();
+  if (found) switch (p[0] = 1; p[2]) {
+    case 3: found += 10;
+    }
+  else
+    found = -1;
+  choose<<<1, 1>>>(q, p);
+  EXPECT(adsmSync(), cudaSuccess);
+  EXPECT(found * 100 + q[0] * 10 + p[0], 1272);
+}
+
+static void packs() {
+  EXPECT(captured(*counted(N, 1), *counted(N, 2)) + captured(*counted(N, 10)), 26);
+  EXPECT((shifted<0, BLOCK_INTS>(counted(N, 0), counted(N, 10))), 2 * BLOCK_INTS + 23);
+}
+
 constexpr int at_compile_time() {
   int cells[] = {1, 2, 3}, sum = 0;
   for (int cell : std::span(cells)) sum += cell;
@@ -159,5 +198,7 @@ int main() {
   ranges();
   templates();
   both_sides();
+  packs();
+  switch_with_initializer();
   puts("ok");
 }

@@ -40,6 +40,9 @@ const char *cursor_spelled_start(CXCursor cursor);
 enum family family_of(CXCursor cursor);
 struct source *source_of(CXFile file);
 struct span span_of(CXCursor cursor);
+// Where the cursor's own token is written, which may be in a macro's definition. NULL if not in a user's
+// file.
+struct source *spelled_token(CXCursor cursor, size_t *index);
 void files_collect(void);
 void files_note_macro(CXCursor definition_or_use);
 void files_settle_macros(void);
@@ -72,5 +75,9 @@ struct node *lower_expression(CXCursor cursor);
 struct node *lower_call(CXCursor cursor);
 struct node *lower_variable(CXCursor declaration);
 struct node *implicit_this(CXCursor member);
+
+// switches.c
+void switches_note(struct source *source);
+void switch_check(struct node *node, CXCursor cursor);
 
 #endif

@@ -24,12 +24,20 @@ static bool is_unlisted(CXCursor variable) {
          !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(variable));
 }
 
+static bool is_pack(CXCursor declaration) {
+  if (front.request->language == LANGUAGE_C) return false;
+  size_t name = 0;
+  const struct source *source = spelled_token(declaration, &name);
+  return source && equal(source_token_text(source, name - 1), "...");
+}
+
 struct variable *variable_of(CXCursor declaration) {
   void **slot = cursor_slot(&front.variables, declaration);
   if (*slot) return *slot;
   struct variable *variable = *slot = NEW(struct variable);
   variable->name = cursor_name(declaration);
   variable->storage = storage_of(declaration);
+  variable->is_pack = is_pack(declaration);
   variable->type = type_of(clang_getCursorType(declaration));
   if (variable->storage == STORAGE_PARAMETER) variable->type = type_decayed(variable->type);
   // libclang has one kind for a structured binding, the whole behind it, and a variable template.

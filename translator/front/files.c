@@ -150,6 +150,15 @@ struct span span_of(CXCursor cursor) {
   return (struct span){source, begin, use ? use->end : end};
 }
 
+struct source *spelled_token(CXCursor cursor, size_t *index) {
+  CXFile file = NULL;
+  unsigned offset = 0;
+  clang_getSpellingLocation(clang_getCursorLocation(cursor), &file, NULL, NULL, &offset);
+  struct source *source = source_of(file);
+  if (source) *index = source_token_at(source, offset);
+  return source;
+}
+
 struct definition {
   CXCursor cursor;
   struct macro *macro;
@@ -240,8 +249,9 @@ static void note_use(CXCursor cursor, const char *name) {
   if (first >= source->tokens.count || source->tokens.items[first].in_directive) return;
   const bool plain = is_plain(name, files_find_macro(name), 0);
   const unsigned end = offset_of(clang_getRangeEnd(extent), NULL);
-  PUSH(source->uses,
-       (struct macro_use){begin, plain ? end : with_trailing_arguments(source, end), plain, false});
+  PUSH(source->uses, (struct macro_use){.begin = begin,
+                                        .end = plain ? end : with_trailing_arguments(source, end),
+                                        .is_plain = plain});
 }
 
 // libclang reports these in the order of the text, so a use meets the definition that is in force.
@@ -261,6 +271,7 @@ void files_settle_macros(void) {
   EACH(each, front.program->sources) {
     struct source *source = *each;
     size_t kept = 0;
+    if (front.request->language != LANGUAGE_C) switches_note(source);
     if (source->uses.count)
       qsort(source->uses.items, source->uses.count, sizeof *source->uses.items, compare_uses);
     EACH(use, source->uses) {

@@ -139,6 +139,7 @@ static struct node *lower_statement(CXCursor cursor) {
     if (plain[i].from != cursor.kind) continue;
     struct node *node = node_with(plain[i].to, cursor, cursor_children(cursor));
     node->name = plain[i].name;
+    if (cursor.kind == CXCursor_SwitchStmt) switch_check(node, cursor);
     return node;
   }
   switch (cursor.kind) {

@@ -71,6 +71,15 @@ static bool has_directive(struct span span, size_t first, const char *words) {
   return false;
 }
 
+static bool expands_pack(struct span span) {
+  const size_t end = source_token_at(span.source, span.end);
+  for (size_t at = source_token_at(span.source, span.begin); at < end; at++)
+    if (span.source->parsed.bytes[span.source->tokens.items[at].begin] == '.' && is(span.source, at, "...") &&
+        !is(span.source, at - 2, "catch"))
+      return true;
+  return false;
+}
+
 static bool ends_without_semicolon(const struct node *node) {
   while (is_statement(node) && node->kids.count && !equal(node->name, "do") &&
          (is_loop(node) || node->kind == NODE_BRANCH || node->kind == NODE_LABEL ||
@@ -115,6 +124,7 @@ const char *loop_extent(const struct node *node, struct span *extent, bool *has_
   if (has_directive(*extent, first, redefining_directives)) return "a macro is defined inside the loop";
   if (has_directive(*extent, preamble_of(extent->source, first), troublesome_pragmas))
     return "a pragma lets the loop's body wait, or run later";
+  if (expands_pack(*extent)) return "the loop expands a parameter pack";
   if (!find_end(extent, node)) return "the loop's semicolon is out of reach";
   return find_begin(extent, node, loop_pragmas, has_pragma);
 }

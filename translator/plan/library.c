@@ -160,12 +160,20 @@ static bool erases_types(const struct node *call) {
          (function->is_constructor || is_among(function->name, "operator= emplace"));
 }
 
+// std::ref(local)
+static bool refers_to_private(const struct node *operand) {
+  const struct node *call = strip(operand);
+  return call->kind == NODE_CALL && model_of(call->function) && is_among(call->function->name, "ref cref") &&
+         call->argument_count == 1 && place_is_private(kid(call, 0)) &&
+         !(reach_of(kid(call, 0)->type) & REACH_FOLLOWS);
+}
+
 // A function object keeps a copy, and loads what a lambda's result refers to. A thread's arguments are only
 // moved or bound, and its function is the user's.
 static void check_erased(const struct site *site, const struct node *operand, const struct type *type,
                          unsigned reach) {
   const struct record *record = type->record;
-  if (record && record == site->call->function->class_of) return;
+  if ((record && record == site->call->function->class_of) || refers_to_private(operand)) return;
   if (record && record->family == FAMILY_USER && reach & REACH_LENDS && !(reach & REACH_OWNS)) {
     *map_slot(&site->plan->read_results, (const void *)&type->record, sizeof(const struct record *)) =
         type->record;

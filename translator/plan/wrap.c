@@ -1,4 +1,6 @@
 // Puts a macro around an expression, also where the text does not show the expression as such.
+#include <string.h>
+
 #include "extents.h"
 #include "plan.h"
 
@@ -37,8 +39,12 @@ static bool wrap_capture(const struct node *node, const char *before) {
   while (!capture->is_capture && capture->parent && strip(capture->parent) == strip(node))
     capture = capture->parent;
   if (!capture->is_capture || !capture->parent->span.source) return false;
-  const char *name = strip(node)->kind == NODE_VARIABLE ? strip(node)->variable->name : "*this";
-  edit_wrap(capture->parent->span, LAYER_ACCESS, format("((void)%s%s), ", before, name), ")");
+  const struct variable *variable = strip(node)->kind == NODE_VARIABLE ? strip(node)->variable : NULL;
+  const char *check = format("%s%s)", before, variable ? variable->name : "*this");
+  // A lambda that lies inside the pack's expansion captures just one.
+  const char *text = variable && variable->is_pack ? span_text(capture->parent->span) : NULL;
+  if (text && strstr(text, "...")) check = format("ADSM_PACK(%s)", check);
+  edit_wrap(capture->parent->span, LAYER_ACCESS, format("((void)%s, ", check), ")");
   return true;
 }
 

@@ -74,6 +74,8 @@ template <class T> ADSM_WRAPPER T &&pass(const char *callee, const char *site, T
   return ADSM_AT_RUN_TIME(adsmPass(inserted::target(value), callee, site)), static_cast<T &&>(value);
 }
 
+template <class... T> ADSM_WRAPPER int each(T &&...) { return 0; }
+
 /* What a kernel does through one parameter. */
 struct use {
   adsmParameters reads, writes, polls;
@@ -125,6 +127,9 @@ struct launch {
 
 /* One step from a class with operator-> towards its plain pointer. */
 #define ADSM_ARROW(...) ::adsm::inserted::arrow((__VA_ARGS__))
+
+/* A wrapper, for every member of a pack. */
+#define ADSM_PACK(...) ::adsm::inserted::each(__VA_ARGS__...)
 
 /* The name of the parameter is there for the reader. */
 #define adsmReleaseToDevice(...)                                                                             \

@@ -15,6 +15,7 @@
 #define ADSM_STATIC_BUILD_END(...) static_assert(true, "")
 
 #define ADSM_RUNS(...) 0
+#define ADSM_PACK(...) 0
 #define ADSM_HOLD(...) (__VA_ARGS__)
 #define ADSM_READ(...) (__VA_ARGS__)
 #define ADSM_READ_AT(...) (__VA_ARGS__)

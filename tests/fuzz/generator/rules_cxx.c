@@ -35,6 +35,10 @@ static const struct rule references[] = {
     {"statement", 1, HOST | CXX17, "{ auto [@a, @b] = $pair; $launch see(@a * 3 + @b); }"},
     {"statement", 1, HOST | CXX17, "{ auto [@a, @b, @c, @d] = $node->word.bytes; see(@a + @b + @c + @d); }"},
     {"statement", 1, HOST | CXX17, "if (cell &@r = $place; $effect % 4) { @r += $value; }"},
+    {"statement", 1, HOST | CXX17,
+     "switch (cell @v = $value; @v % 2) { case 0: see(@v); default: { $block } }"},
+    {"statement", 1, HOST | CXX20, "for (cell @v = $value; cell @x : $record.cells) { sum += @x ^ @v; }"},
+    {"statement", 1, HOST, "for (int @i = 0; cell @v = @i < 2 ? $value | 1 : 0; @i++) { see(@v); $launch }"},
     {"statement", 1, HOST | CXX20, "{ Pair @p{.first = $value, .second = $value}; $launch $pair = @p; }"},
     {0},
 };
