@@ -163,7 +163,7 @@ static __global__ void choose(int *to, int *from) {
   }
 }
 
-static void switch_with_initializer() {
+static void initializing_statements() {
   int *p = counted(N, 1), *q = counted(N, 0), found = 0;
   switch (const int first = p[0], second = p[1]; first + second) {
   case 3: found = second;
@@ -177,6 +177,13 @@ static void switch_with_initializer() {
   choose<<<1, 1>>>(q, p);
   EXPECT(adsmSync(), cudaSuccess);
   EXPECT(found * 100 + q[0] * 10 + p[0], 1272);
+  for (int *at = counted(N, 5), first = at[1]; int x : {1, 2}) found += first * x + at[0];
+  EXPECT(found, 40);
+  for (q[1] = 9; int x : std::span(counted(N, 1), 4) | std::views::filter([](int x) { return x > 3; }))
+    found = x;
+  EXPECT(found + device_value(q + 1), 13);
+  using Row = int[*counted(N, 3)];
+  EXPECT(sizeof(Row), 12);
 }
 
 static void packs() {
@@ -199,6 +206,6 @@ int main() {
   templates();
   both_sides();
   packs();
-  switch_with_initializer();
+  initializing_statements();
   puts("ok");
 }

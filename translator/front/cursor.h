@@ -76,8 +76,8 @@ struct node *lower_call(CXCursor cursor);
 struct node *lower_variable(CXCursor declaration);
 struct node *implicit_this(CXCursor member);
 
-// switches.c
-void switches_note(struct source *source);
-void switch_check(struct node *node, CXCursor cursor);
+// init_statements.c. The second gives an unknown node if a switch or range-for still hides one, or NULL.
+void init_statements_note(struct source *source);
+struct node *init_statement_of(CXCursor statement);
 
 #endif

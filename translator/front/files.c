@@ -271,7 +271,7 @@ void files_settle_macros(void) {
   EACH(each, front.program->sources) {
     struct source *source = *each;
     size_t kept = 0;
-    if (front.request->language != LANGUAGE_C) switches_note(source);
+    if (front.request->language != LANGUAGE_C) init_statements_note(source);
     if (source->uses.count)
       qsort(source->uses.items, source->uses.count, sizeof *source->uses.items, compare_uses);
     EACH(use, source->uses) {

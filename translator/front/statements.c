@@ -68,7 +68,7 @@ struct node *lower_variable(CXCursor declaration) {
 
 static struct node *lower_local_declaration(CXCursor cursor) {
   if (clang_Cursor_hasVarDeclGlobalStorage(cursor) >= 0) return lower_variable(cursor);
-  if (cursor.kind == CXCursor_TypedefDecl &&
+  if ((cursor.kind == CXCursor_TypedefDecl || cursor.kind == CXCursor_TypeAliasDecl) &&
       type_of(clang_getTypedefDeclUnderlyingType(cursor))->has_runtime_size)
     return node_with(NODE_OPERANDS, cursor, cursor_operands(cursor));
   lower_declaration(cursor);
@@ -84,9 +84,23 @@ static struct node *lower_for(CXCursor cursor) {
   return node_with(is_complete ? NODE_FOR : NODE_LOOP, cursor, parts);
 }
 
+static struct node *with_init_statement(enum node_kind kind, CXCursor cursor) {
+  struct node *node = node_new(kind, cursor), *start = init_statement_of(cursor);
+  if (start) node_add(node, start);
+  return node;
+}
+
+static struct node *lower_switch(CXCursor cursor) {
+  struct node *node = with_init_statement(NODE_BRANCH, cursor);
+  const cursors parts = cursor_children(cursor);
+  EACH(part, parts) node_add(node, lower(*part));
+  node->name = "switch";
+  return node;
+}
+
 // The loop's variable is initialised by code that has no text, which plan/ deals with as a whole.
 static struct node *lower_range_for(CXCursor cursor) {
-  struct node *node = node_new(NODE_RANGE_FOR, cursor);
+  struct node *node = with_init_statement(NODE_RANGE_FOR, cursor);
   const cursors parts = cursor_children(cursor);
   EACH(part, parts) {
     node_add(node, clang_isDeclaration(part->kind) ? declare(*part) : lower(*part));
@@ -124,7 +138,6 @@ static struct node *lower_statement(CXCursor cursor) {
       {CXCursor_NullStmt, NODE_BLOCK, ""},
       {CXCursor_UnexposedStmt, NODE_BLOCK, "attributed"},
       {CXCursor_IfStmt, NODE_BRANCH, "if"},
-      {CXCursor_SwitchStmt, NODE_BRANCH, "switch"},
       {CXCursor_CXXTryStmt, NODE_BRANCH, "try"},
       {CXCursor_CXXCatchStmt, NODE_BRANCH, "catch"},
       {CXCursor_WhileStmt, NODE_LOOP, "while"},
@@ -139,10 +152,10 @@ static struct node *lower_statement(CXCursor cursor) {
     if (plain[i].from != cursor.kind) continue;
     struct node *node = node_with(plain[i].to, cursor, cursor_children(cursor));
     node->name = plain[i].name;
-    if (cursor.kind == CXCursor_SwitchStmt) switch_check(node, cursor);
     return node;
   }
   switch (cursor.kind) {
+  case CXCursor_SwitchStmt: return lower_switch(cursor);
   case CXCursor_ForStmt: return lower_for(cursor);
   case CXCursor_CXXForRangeStmt: return lower_range_for(cursor);
   case CXCursor_GCCAsmStmt: return lower_asm(cursor);

@@ -114,9 +114,19 @@ static bool find_end(struct span *extent, const struct node *statement) {
   return true;
 }
 
+// Whether it is the second half of a statement that front/init_statements.c has split for the parse.
+static bool is_split_off(const struct node *statement) {
+  const struct node *parent = statement->parent;
+  struct source *source = parent && equal(parent->name, "if") ? parent->span.source : NULL;
+  if (!source || statement != last_kid(parent)) return false;
+  const char *written = source->original.bytes + source_original_offset(source, parent->span.begin);
+  return starts_with(written, "for") || starts_with(written, "switch");
+}
+
 const char *loop_extent(const struct node *node, struct span *extent, bool *has_pragma) {
   *extent = node->span;
   if (!extent->source) return "the loop is spread over files";
+  if (is_split_off(node)) return "the range-for has an initialising statement";
   span_need_edges(*extent);
   for (const struct node *outer = loop_around(node); outer; outer = loop_around(outer))
     if (preamble_mentions(outer, "collapse tile")) return "the loop is collapsed into the one around it";
@@ -139,6 +149,7 @@ bool atomic_extent(const struct node *statement, struct span *extent) {
 
 bool statement_extent(const struct node *statement, struct span *extent) {
   bool has_pragma = false;
+  if (is_split_off(statement)) statement = statement->parent;
   *extent = statement->span;
   if (!extent->source) return false;
   span_need_edges(*extent);
