@@ -38,6 +38,7 @@ holds() {
 @test "sample: Black-Scholes" { holds samples/black_scholes.cu; }
 @test "sample: Jacobi" { holds samples/jacobi.cu; }
 @test "sample: tree search" { holds samples/tree_search.cu; }
+@test "sample: particles" { holds samples/particles.cu; }
 @test "sample: matrix multiply" {
   "$ROOT/tests/run-program" "$ROOT/samples/matrix_multiply/main.c" "$BUILD/emu/matrix_multiply.program"
 }

@@ -10,9 +10,14 @@ load common
 }
 
 @test "docs/translation.md shows real output" {
-  adsmcc --adsm-diff "$ROOT/tests/rungs.cu" | sed -n 's/^+  *//p' >real
-  [[ -s real ]]
-  while IFS= read -r line; do contains "$(<"$ROOT/docs/translation.md")" "$line"; done <real
+  cp "$ROOT"/tests/rungs*.cu .
+  for file in rungs.cu rungs_cxx.cu; do
+    adsmcc --adsm-diff --adsm-explain "$file" 2>>remarks | sed -n '/^+ADSM_UNIT\|^+++/d; s/^+ *//p' >real
+    [[ -s real ]]
+    while IFS= read -r line; do contains "$(<"$ROOT/docs/translation.md")" "$line"; done <real
+  done
+  grep ': remark: ' "$ROOT/docs/translation.md" >quoted
+  run -1 grep -vFxf remarks quoted
 }
 
 @test "hoisted loops still vectorise, in C and in CUDA" {
@@ -254,8 +259,12 @@ END
 @test "a source that was emitted in format 1 still builds and runs" {
   adsmcc -deviceemu -x cu "$ROOT/tests/stored/format1_vector_add.txt" -o program
   runs_with 0
-  run -0 adsmcc -x cu -c "$ROOT/tests/stored/format1_rungs.txt"
-  [[ -z $output ]]
+  for name in rungs rungs_cxx; do
+    run -0 adsmcc -x cu -c "$ROOT/tests/stored/format1_$name.txt"
+    [[ -z $output ]]
+  done
+  adsmcc -deviceemu -x cu "$ROOT/tests/stored/format1_particles.txt" -o program
+  runs_with 0
 }
 
 @test "a header may construct a library object from shared text" {

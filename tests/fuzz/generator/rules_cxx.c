@@ -31,7 +31,10 @@ static const struct rule references[] = {
      "static void @F(cell @v = $value, cell &@x = $place) { $launch @x += @v; }"},
     {"statement", 2, HOST,
      "{ cell Pair::*@m = $condition ? &Pair::first : &Pair::second; $launch $pair.*@m += $value; $launch see($pair.*@m); }"},
-    {"statement", 2, HOST | CXX17, "{ auto &[@a, @b] = $pair; @a=place @b=place $launch @a += @b; $block }"},
+    // Only C++20 lets a lambda capture a structured binding.
+    {"statement", 1, HOST | CXX17,
+     "{ auto &[@a, @b] = $pair; $launch @a += @b; $launch see(@a); @b = $value; }"},
+    {"statement", 2, HOST | CXX20, "{ auto &[@a, @b] = $pair; @a=place @b=place $launch @a += @b; $block }"},
     {"statement", 1, HOST | CXX17, "{ auto [@a, @b] = $pair; $launch see(@a * 3 + @b); }"},
     {"statement", 1, HOST | CXX17, "{ auto [@a, @b, @c, @d] = $node->word.bytes; see(@a + @b + @c + @d); }"},
     {"statement", 1, HOST | CXX17, "if (cell &@r = $place; $effect % 4) { @r += $value; }"},
