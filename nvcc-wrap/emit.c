@@ -32,7 +32,7 @@ static struct text with_mark(struct text contents) {
   const size_t kept = starts_with(contents.bytes, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
   struct text marked = {0};
   text_add(&marked, contents.bytes, kept);
-  text_put(&marked, TRANSLATED_MARK);
+  text_put(&marked, TRANSLATED_MARK " ");
   text_add(&marked, contents.bytes + kept, contents.size - kept);
   return marked;
 }

@@ -102,6 +102,16 @@ END
   cmp first/jacobi.cu second/jacobi.cu
 }
 
+@test "an emitted source is still known after an editor trims its lines" {
+  printf '\n#include "device.h"\nint main(void) { return *counted(N, 5) != 5; }\n' >main.c
+  cp "$ROOT/tests/programs/device.h" .
+  adsmcc --adsm-emit=out main.c
+  sed -i 's/ *$//' out/main.c
+  run -0 build_with_device out/main.c
+  [[ -z $output ]]
+  runs_with 0
+}
+
 @test "an emitted source refuses an untranslated header" {
   mkdir include
   echo 'static int first(int *p) { return *p; }' >include/first.h

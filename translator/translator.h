@@ -50,6 +50,6 @@ void translator_give_up(struct text *source, const char *cause);
 const char *translator_unit(const strings *facts);
 
 // What an emitted source begins with. Such a file is compiled as it stands.
-#define TRANSLATED_MARK "/* adsmcc format 1: translated, and compiled as it stands */ "
+#define TRANSLATED_MARK "/* adsmcc format 1: translated, and compiled as it stands */"
 
 #endif
