@@ -94,6 +94,36 @@ END
   done
 }
 
+@test "assignments that are tested, or guarded by &&, get no new warning" {
+  cat >main.c <<'END'
+#include <string.h>
+#include "device.h"
+#define SET(p, x) ((p)[0] = (x))
+int main(void) {
+  int *p = counted(N, 0), x = 0;
+  char *found;
+  if ((p[0] = x)) return 1;
+  if (SET(p, x + 0x41)) SET(p + 1, 7);
+  if ((found = strchr((char *)p, 0x42))) return *found;
+  for (x = 0; (p[p[2]] = x); x++) return 3;
+  do x = device_value(p + 1) - 7;
+  while ((p[3] = x));
+  switch ((p[4] = p[1])) case 7: x = 1;
+#ifndef __cplusplus
+  x && (p[5] = 1);
+  x = __extension__({ x && (p[6] = 1); });
+#endif
+  return x != 1;
+}
+END
+  for language in c cu; do
+    run -0 adsmcc -deviceemu -I"$ROOT/tests/programs" -Xcompiler -Wall,-Wextra -x "$language" -c main.c
+    [[ -z $output ]]
+    build_with_device main.o
+    runs_with 0
+  done
+}
+
 @test "an emitted source keeps its lines, and is left alone when it is emitted again" {
   cp "$ROOT/samples/jacobi.cu" .
   adsmcc --adsm-emit=first jacobi.cu

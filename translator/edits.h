@@ -14,6 +14,7 @@ enum layer {
   LAYER_POINTER,    // of what the value points to
   LAYER_BUILD,
   LAYER_EXPRESSION,
+  LAYER_QUIET,
   LAYER_STATEMENT,
   LAYER_BODY,
 };

@@ -41,6 +41,8 @@ void plan_wrap(struct plan *plan, const struct node *node, enum layer layer, con
 void plan_wrap_place(struct plan *plan, const struct node *place, const char *macro);
 // Makes the holds taken inside a store or call end with it, which C++ does by itself.
 void plan_end_holds(struct plan *plan, const struct node *expression);
+// Keeps a hold that is taken at this node from giving its statement a new warning.
+void plan_keep_quiet(const struct plan *plan, const struct node *holder);
 bool is_braced(const struct node *node);
 bool is_arrow_call(const struct node *node);
 bool is_conversion_call(const struct node *node);

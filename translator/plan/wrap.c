@@ -66,6 +66,7 @@ void plan_wrap(struct plan *plan, const struct node *node, enum layer layer, con
   const char *before = argument ? format("%s(%s, ", macro, argument) : format("%s(", macro);
   const struct node *parent = node->parent;
   plan->function->is_edited = true;
+  if (!is_among(macro, "ADSM_READ* ADSM_PASS ADSM_MAPPED")) plan_keep_quiet(plan, node);
   if (wrap_capture(node, before)) return;
   if (node->span.source && layer == LAYER_POINTER) spell_out_pointer(node);
   if (node->span.source)
