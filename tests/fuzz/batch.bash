@@ -53,10 +53,11 @@ host_compile() {
   if [[ $1 == *.c ]]; then gcc -x c "${@:2}" "$1"; else g++ -x c++ "${@:2}" "$1"; fi
 }
 
-# Writes `expected`, from the same text with the launch configurations cut out.
+# Writes `expected`, from the same text with the launch configurations cut out. Those of add_to may read
+# shared memory, and so are still evaluated.
 run_oracle() (
   mkdir -p oracle && cp ./*.h ./*.c* oracle && cd oracle || exit
-  sed -i 's/>>>/\x01/g; s/<<<[^\x01]*\x01//g; s/\x01/>>>/g' ./*.h ./*.cu
+  sed -i 's/>>>/\x01/g; s/add_to<<<\([^\x01]*\)\x01/((void)(\1), add_to)/g; s/<<<[^\x01]*\x01//g; s/\x01/>>>/g' ./*.h ./*.cu
   local common=(-DORACLE -w "${oracle_flags[@]}") standard source
   read -r standard _ <../flags
   [[ -e $scratch/world.oracle.o ]] || host_compile world.cu -c -O1 "${common[@]}" -o "$scratch/world.oracle.o" || exit

@@ -6,6 +6,7 @@
 cell *large_a, *large_b, *small_a, *small_b, own[WINDOW], sum, *tally;
 Node *nodes[3], *row;
 char *small_text, *split_text;
+uint64_t notes;
 
 enum { NODES = 6, LETTERS = 15, BLOCK_BYTES = BLOCK * sizeof(cell), POOL_BYTES = 3 * BLOCK_BYTES };
 
@@ -147,7 +148,7 @@ static void begin(unsigned seed) {
   // The first objects from the pool lie across a block boundary, at a place that varies.
   pool_used = BLOCK_BYTES - 16 * (seed / 10 % 12);
   memset(own, 0, sizeof own);
-  sum = *tally = seed;
+  notes = sum = *tally = seed;
   stir();
 }
 
@@ -158,7 +159,7 @@ static cell finish() {
   for (int i = 0; i < 2; i++) see(digest_cells(world.large[i], LARGE));
   fetch_all();
   stir_through_pointers();
-  see(digest_cells(own, WINDOW) + *tally);
+  see(digest_cells(own, WINDOW) + *tally + (cell)notes);
   for (; !allocations.empty(); allocations.pop_back()) adsmFree(allocations.back());
   return sum;
 }

@@ -52,6 +52,7 @@ extern Node *nodes[3], *row;
 extern char *small_text, *split_text;
 extern cell own[WINDOW]; // private
 extern cell sum, *tally; // of what the host has seen, and of what kernels have
+extern uint64_t notes;
 
 // Each of these launches and waits. To stir is to read and change every object above.
 void stir(void);
@@ -72,6 +73,12 @@ void *pool_take(size_t size);
 #endif
 
 static inline void see(cell value) { sum = sum * 31 + value; }
+
+// A condition keeps one bit of a value, so this keeps the rest. The order of the calls does not matter.
+static inline cell noted(cell value) {
+  notes += value;
+  return value;
+}
 
 static inline BOTH cell digest_cells(const cell *cells, size_t count) {
   cell digest = 0;
