@@ -14,7 +14,7 @@ enum layer {
   LAYER_POINTER,    // of what the value points to
   LAYER_BUILD,
   LAYER_EXPRESSION,
-  LAYER_QUIET,
+  LAYER_RESTORE, // of what the wrappers inside have changed for the compiler
   LAYER_STATEMENT,
   LAYER_BODY,
 };

@@ -75,6 +75,7 @@ struct variable {
   bool is_block_shared;   // __shared__
   bool is_declared;       // its declaration is in the tree
   bool is_declared_in_class;
+  bool is_deduced;                // its type is auto or decltype(auto)
   bool is_pack;                   // one of several that have this name
   bool may_have_no_address;       // a structured binding that may name a bit-field
   const struct variable *part_of; // what a structured binding lies inside, if that is known
@@ -96,6 +97,7 @@ struct function {
   bool on_host, on_device, is_kernel;
   bool is_constructor, is_conversion, is_virtual, is_const, is_constexpr, is_inline, is_visible,
       has_c_linkage;
+  bool deduces_result;
   bool is_generated;       // defaulted or implicit, so it has no text to edit
   bool in_extended_lambda; // whose captures nvcc lays out in the order of their first mention
   LIST(struct variable *) parameters;

@@ -186,6 +186,38 @@ static void initializing_statements() {
   EXPECT(sizeof(Row), 12);
 }
 
+using Numbers = std::vector<int, adsm::allocator<int>>;
+struct Fields {
+  int first, second;
+  decltype(auto) own() { return first; }
+};
+struct Owner {
+  Numbers numbers;
+};
+template <class T> decltype(auto) first_of(T *fields) { return fields->first; }
+template <class T> decltype(auto) place_of(T *fields) { return (fields->first); }
+static decltype(auto) numbers_of(Owner &owner) { return owner.numbers; }
+
+// Each but the last is a copy, which a later kernel does not change.
+static void declared_types() {
+  Fields *fields = (Fields *)counted(N, 1);
+  Owner owner{Numbers(N, 1)};
+  auto &[first, second] = *fields;
+  decltype(auto) member = fields->first;
+  decltype(auto) braced{fields->first};
+  decltype(auto) binding = second;
+  decltype(auto) returned = first_of(fields);
+  decltype(auto) own = fields->own();
+  decltype(auto) captured = [&]() -> decltype(auto) { return fields->first; }();
+  decltype(auto) numbers = numbers_of(owner);
+  decltype(auto) place = place_of(fields);
+  add_on_device(&first, N, 10);
+  add_on_device(owner.numbers.data(), N, 10);
+  EXPECT(member + braced + binding + returned + own + captured, 7);
+  EXPECT(numbers[N - 1], 1);
+  EXPECT(place, 11);
+}
+
 static void packs() {
   EXPECT(captured(*counted(N, 1), *counted(N, 2)) + captured(*counted(N, 10)), 26);
   EXPECT((shifted<0, BLOCK_INTS>(counted(N, 0), counted(N, 10))), 2 * BLOCK_INTS + 23);
@@ -205,6 +237,7 @@ int main() {
   ranges();
   templates();
   both_sides();
+  declared_types();
   packs();
   initializing_statements();
   puts("ok");

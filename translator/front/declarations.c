@@ -38,6 +38,7 @@ struct variable *variable_of(CXCursor declaration) {
   variable->name = cursor_name(declaration);
   variable->storage = storage_of(declaration);
   variable->is_pack = is_pack(declaration);
+  variable->is_deduced = clang_getCursorType(declaration).kind == CXType_Auto;
   variable->type = type_of(clang_getCursorType(declaration));
   if (variable->storage == STORAGE_PARAMETER) variable->type = type_decayed(variable->type);
   // libclang has one kind for a structured binding, the whole behind it, and a variable template.
@@ -201,6 +202,7 @@ static void build_body(struct function *function, CXCursor definition, CXCursor 
   struct function *outer = front.function;
   front.function = function;
   function->is_constexpr = is_constexpr(definition);
+  function->deduces_result = clang_getCursorResultType(definition).kind == CXType_Auto;
   function->in_extended_lambda = function->class_of && function->class_of->is_closure &&
                                  (is_marked_for_device(definition) || (outer && outer->in_extended_lambda));
   function->body = node_new(NODE_BLOCK, braces);

@@ -82,6 +82,7 @@ static void plan_function(struct plan *plan) {
 
 void plan_program(struct plan *plan) {
   agree_on_bit_fields(plan->program);
+  plan_note_deduction(plan);
   plan_hoists(plan);
   EACH(function, plan->program->functions) {
     plan->function = *function;

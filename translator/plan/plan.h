@@ -14,6 +14,7 @@ struct plan {
   const struct program *program;
   LIST(const struct program *) device_programs; // parses of the device's side, if that differs
   bool device_side_is_unknown;
+  bool has_decltype_auto;
 
   struct function *function; // being planned
   LIST(struct remark) remarks;
@@ -41,8 +42,12 @@ void plan_wrap(struct plan *plan, const struct node *node, enum layer layer, con
 void plan_wrap_place(struct plan *plan, const struct node *place, const char *macro);
 // Makes the holds taken inside a store or call end with it, which C++ does by itself.
 void plan_end_holds(struct plan *plan, const struct node *expression);
-// Keeps a hold that is taken at this node from giving its statement a new warning.
+// warnings.c. Keeps a hold that is taken at this node from giving its statement a new warning.
 void plan_keep_quiet(const struct plan *plan, const struct node *holder);
+
+// deduction.c. The second keeps a wrapper around this node from changing a deduced type.
+void plan_note_deduction(struct plan *plan);
+void plan_keep_declared_type(struct plan *plan, const struct node *wrapped);
 bool is_braced(const struct node *node);
 bool is_arrow_call(const struct node *node);
 bool is_conversion_call(const struct node *node);

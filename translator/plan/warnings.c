@@ -35,7 +35,7 @@ void plan_keep_quiet(const struct plan *plan, const struct node *holder) {
   // A header may be emitted once for every language.
   const bool is_header = whole->span.source != plan->program->sources.items[0];
   if ((is_header || plan->program->language == LANGUAGE_CUDA) && is_tested_assignment(whole))
-    edit_wrap(whole->span, LAYER_QUIET, "((void)0, ", ")");
+    edit_wrap(whole->span, LAYER_RESTORE, "((void)0, ", ")");
   if ((is_header || plan->program->language == LANGUAGE_C) && is_discarded_test(whole))
-    edit_wrap(whole->span, LAYER_QUIET, "(void)(", ")");
+    edit_wrap(whole->span, LAYER_RESTORE, "(void)(", ")");
 }

@@ -68,6 +68,7 @@ void plan_wrap(struct plan *plan, const struct node *node, enum layer layer, con
   plan->function->is_edited = true;
   if (!is_among(macro, "ADSM_READ* ADSM_PASS ADSM_MAPPED")) plan_keep_quiet(plan, node);
   if (wrap_capture(node, before)) return;
+  plan_keep_declared_type(plan, node);
   if (node->span.source && layer == LAYER_POINTER) spell_out_pointer(node);
   if (node->span.source)
     edit_wrap(node->span, layer, before, ")");
@@ -98,6 +99,7 @@ void plan_wrap_place(struct plan *plan, const struct node *place, const char *ma
     hold_converted(plan, strip(place), writes);
   } else if (is_odd_binding(strip(place)) && place->span.source && !place->is_capture) {
     plan->function->is_edited = true;
+    plan_keep_declared_type(plan, place);
     plan_remark(plan, place->span,
                 "every object is held here: the name may stand for a bit-field; use the member");
     edit_wrap(place->span, LAYER_ACCESS,
