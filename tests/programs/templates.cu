@@ -191,6 +191,11 @@ struct Fields {
   int first, second;
   decltype(auto) own() { return first; }
 };
+struct Starter {
+  int *source, value = (source[1] = source[0]);
+};
+static_assert(std::is_nothrow_default_constructible_v<Starter>);
+
 struct Owner {
   Numbers numbers;
 };

@@ -4,7 +4,7 @@
 namespace adsm {
 namespace inserted {
 
-ADSM_WRAPPER int expect(adsmMark *mark, adsmContents contents) {
+ADSM_WRAPPER int expect(adsmMark *mark, adsmContents contents) noexcept {
   return ADSM_AT_RUN_TIME(adsmKeep(mark, adsmAcquireFuture(contents))), 0;
 }
 
@@ -19,7 +19,7 @@ struct built {
   }
 };
 
-template <class T> ADSM_WRAPPER T *fresh(const char *site, adsmSize count, T *at) {
+template <class T> ADSM_WRAPPER T *fresh(const char *site, adsmSize count, T *at) noexcept {
   return ADSM_AT_RUN_TIME(adsmAcquireFresh(
              (adsmAddress)at, count == ADSM_REST ? count : count * sizeof(T),
              __has_trivial_destructor(T) && __has_trivial_copy(T) ? ADSM_OF_DATA : ADSM_OF_CLASSES, site)),
@@ -29,7 +29,7 @@ inline void *fresh(const char *site, adsmSize size, void *at) {
   return adsmAcquireFresh((adsmAddress)at, size, ADSM_OF_ANYTHING, site), at;
 }
 
-template <class T> ADSM_WRAPPER T &&keep_books(T &&at) {
+template <class T> ADSM_WRAPPER T &&keep_books(T &&at) noexcept {
   return ADSM_AT_RUN_TIME(adsmKeepBooks(inserted::target(at))), static_cast<T &&>(at);
 }
 

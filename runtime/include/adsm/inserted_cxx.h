@@ -1,5 +1,6 @@
 /* The part of inserted.h that C++ spells in its own way. One line of a template is wrapped for all
-   of its instantiations, so each wrapper passes through the types that it does not apply to. */
+   of its instantiations, so each wrapper passes through the types that it does not apply to. They are
+   noexcept, because one in a member's initialiser decides whether the implicit constructor is. */
 #pragma GCC system_header
 
 #define ADSM_AT_RUN_TIME(...) (__builtin_is_constant_evaluated() ? (void)0 : (void)(__VA_ARGS__))
@@ -9,13 +10,13 @@ namespace adsm {
 namespace inserted {
 
 /* Through a function, because compilers warn where the builtin itself is always false. */
-ADSM_WRAPPER bool is_constant() { return __builtin_is_constant_evaluated(); }
+ADSM_WRAPPER bool is_constant() noexcept { return __builtin_is_constant_evaluated(); }
 
 /* A temporary whose holds last to the end of the full expression. */
 struct scope {
   adsmMark first = 0;
   __attribute__((__always_inline__)) ~scope() { adsmLeave(&first); }
-  __attribute__((__always_inline__)) adsmMark *mark() { return &first; }
+  __attribute__((__always_inline__)) adsmMark *mark() noexcept { return &first; }
 };
 
 /* The address that a pointer, an array or a pointer-sized integer stands for; otherwise 0. */
@@ -26,55 +27,61 @@ inline adsmAddress target(unsigned long number) { return number; }
 inline adsmAddress target(long long number) { return (adsmAddress)number; }
 inline adsmAddress target(unsigned long long number) { return number; }
 
-template <class T> ADSM_WRAPPER T *read_at(T *at) {
+template <class T> ADSM_WRAPPER T *read_at(T *at) noexcept {
   return ADSM_AT_RUN_TIME(adsmCheck((adsmAddress)at, sizeof(T))), at;
 }
-template <class T> ADSM_WRAPPER T &read(T &value) { return *inserted::read_at(__builtin_addressof(value)); }
-template <class T> ADSM_WRAPPER const T &read(const T &value) {
+template <class T> ADSM_WRAPPER T &read(T &value) noexcept {
   return *inserted::read_at(__builtin_addressof(value));
 }
-template <class T> ADSM_WRAPPER T read(T &&value) { return static_cast<T &&>(inserted::read(value)); }
+template <class T> ADSM_WRAPPER const T &read(const T &value) noexcept {
+  return *inserted::read_at(__builtin_addressof(value));
+}
+template <class T> ADSM_WRAPPER T read(T &&value) noexcept(noexcept(T(static_cast<T &&>(value)))) {
+  return static_cast<T &&>(inserted::read(value));
+}
 
-template <class T> ADSM_WRAPPER T *write_at(adsmMark *mark, T *at) {
+template <class T> ADSM_WRAPPER T *write_at(adsmMark *mark, T *at) noexcept {
   return ADSM_AT_RUN_TIME(adsmHold(mark, (adsmAddress)at, sizeof(T), ADSM_WRITING)), at;
 }
 
-template <class T> ADSM_WRAPPER T &&hold(adsmMark *mark, adsmMode mode, T &&value) {
+template <class T> ADSM_WRAPPER T &&hold(adsmMark *mark, adsmMode mode, T &&value) noexcept {
   return ADSM_AT_RUN_TIME(adsmHold(mark, (adsmAddress)__builtin_addressof(value), sizeof value, mode)),
          static_cast<T &&>(value);
 }
 
-template <class T> ADSM_WRAPPER T &&lend(adsmMark *mark, adsmMode mode, adsmSize extent, T &&value) {
+template <class T> ADSM_WRAPPER T &&lend(adsmMark *mark, adsmMode mode, adsmSize extent, T &&value) noexcept {
   return ADSM_AT_RUN_TIME(adsmHold(mark, inserted::target(value), extent, mode)), static_cast<T &&>(value);
 }
 
-template <class T> ADSM_WRAPPER T &&reach(adsmMark *mark, adsmMode mode, T &&value) {
+template <class T> ADSM_WRAPPER T &&reach(adsmMark *mark, adsmMode mode, T &&value) noexcept {
   return ADSM_AT_RUN_TIME(
              adsmKeep(mark, adsmAcquireReach((adsmAddress)__builtin_addressof(value), sizeof value, mode))),
          static_cast<T &&>(value);
 }
-template <class T> ADSM_WRAPPER T *reach_at(adsmMark *mark, adsmMode mode, T *at) {
+template <class T> ADSM_WRAPPER T *reach_at(adsmMark *mark, adsmMode mode, T *at) noexcept {
   return ADSM_AT_RUN_TIME(inserted::reach(mark, mode, *at)), at;
 }
 
-template <class T> ADSM_WRAPPER T &&everything(adsmMark *mark, adsmMode mode, T &&value) {
+template <class T> ADSM_WRAPPER T &&everything(adsmMark *mark, adsmMode mode, T &&value) noexcept {
   return ADSM_AT_RUN_TIME(adsmKeep(mark, adsmAcquireAll(mode))), static_cast<T &&>(value);
 }
 
-template <class T> ADSM_WRAPPER T &&nodes(adsmMark *mark, adsmMode mode, T &&value) {
+template <class T> ADSM_WRAPPER T &&nodes(adsmMark *mark, adsmMode mode, T &&value) noexcept {
   return ADSM_AT_RUN_TIME(adsmKeep(mark, adsmAcquireNodes(mode))), static_cast<T &&>(value);
 }
 
-template <class T> ADSM_WRAPPER T *arrow(T *pointer) { return pointer; }
-template <class T> ADSM_WRAPPER auto arrow(T &&object) -> decltype(static_cast<T &&>(object).operator->()) {
+template <class T> ADSM_WRAPPER T *arrow(T *pointer) noexcept { return pointer; }
+template <class T>
+ADSM_WRAPPER auto arrow(T &&object) noexcept(noexcept(static_cast<T &&>(object).operator->()))
+    -> decltype(static_cast<T &&>(object).operator->()) {
   return static_cast<T &&>(object).operator->();
 }
 
-template <class T> ADSM_WRAPPER T &&pass(const char *callee, const char *site, T &&value) {
+template <class T> ADSM_WRAPPER T &&pass(const char *callee, const char *site, T &&value) noexcept {
   return ADSM_AT_RUN_TIME(adsmPass(inserted::target(value), callee, site)), static_cast<T &&>(value);
 }
 
-template <class... T> ADSM_WRAPPER int each(T &&...) { return 0; }
+template <class... T> ADSM_WRAPPER int each(T &&...) noexcept { return 0; }
 
 /* What a kernel does through one parameter. */
 struct use {
