@@ -296,6 +296,29 @@ END
   lacks "$output" warning
 }
 
+@test "a stream's buffer in shared memory is mapped, and nothing else is" {
+  cat >main.cu <<'END'
+#include <istream>
+#include <sstream>
+#include "device.h"
+struct Buffer : std::streambuf {
+  Buffer(char *in, char *out) { setg(in, in, in + 2), setp(out, out + 2); }
+};
+int main() {
+  int *in = counted(1 << 19, 0x3231), *out = counted(1 << 19, 0), *lent = counted(1 << 19, 0), x, y;
+  Buffer buffer((char *)in, (char *)out);
+  std::iostream own(&buffer);
+  std::stringstream standard;
+  standard.rdbuf()->pubsetbuf((char *)lent, 1);
+  add_on_device(in, 1, 1), add_on_device(lent, 1, '5');
+  own >> x, own.clear(), own << 7, standard >> y;
+  return x != 22 || y != 5 || device_value(out) != '7' || *counted(1 << 19, 0);
+}
+END
+  build_with_device main.cu
+  runs_with 3
+}
+
 @test "a source that was emitted in format 1 still builds and runs" {
   adsmcc -deviceemu -x cu "$ROOT/tests/stored/format1_vector_add.txt" -o program
   runs_with 0

@@ -116,7 +116,8 @@ static const struct model cxx_rows[] = {
      0},
     {"span unique_ptr shared_ptr reset reference_wrapper", "...c", 0},
     {"distance next prev", "...-", 0},
-    {"monotonic_buffer_resource", "k", 0},
+    {"monotonic_buffer_resource setg setp setbuf pubsetbuf istrstream ostrstream strstream strstreambuf ctype",
+     "k", 0},
     {"accumulate inner_product equal mismatch find find_if count count_if all_of any_of none_of min_element "
      "max_element minmax_element is_sorted lower_bound upper_bound binary_search operator<< vector basic_string "
      "basic_string_view append reduce transform_reduce find_if_not lexicographical_compare",
