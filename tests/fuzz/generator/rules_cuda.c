@@ -8,7 +8,8 @@ static const struct rule launches[] = {
     {"launch", 2, 0, "add_to<<<$1..2, $1..8>>>($pointer, WINDOW, $value); adsmSync();"},
     {"launch", 1, 0,
      "add_to<<<1, noted($value) % 4 + 1>>>($array + $edge, 2 * WINDOW, $1..99); cudaDeviceSynchronize();"},
-    {"statement", 2, 0, "add_up<<<1, 1>>>($pointer, tally); adsmSync();"},
+    {"statement", 2, 0,
+     "{ cell *@p = $pointer; @p[$index] = $value; see(*tally); add_up<<<1, 1>>>(@p, tally); adsmSync(); see(*tally); }"},
     {"statement", 2, 0,
      "{ cell *@p = $pointer, *@q = $pointer; @p[$index] = $value; add_to<<<1, 4>>>(@p, WINDOW, 3); "
      "add_up<<<1, 1>>>(@q, tally); add_to<<<1, 4>>>(@q, 8, 5); adsmSync(); see(@q[$index]); }"},

@@ -100,6 +100,10 @@ static const struct rule containers[] = {
     {"statement", 1, 0,
      "{ std::list<cell, Pool<cell>> @l(2, $value); $launch @l.push_front($value); $launch @l.reverse(); "
      "$launch for (cell @x : @l) { see(@x); } $launch }"},
+    // A kernel changes one node, and then the library reads it.
+    {"statement", 2, 0,
+     "{ std::list<cell, Pool<cell>> @l(3, $value); add_to<<<1, 1>>>(&@l.back(), 1, $1..99); adsmSync(); @l.unique(); "
+     "add_to<<<1, 1>>>(&@l.front(), 1, (cell)@l.size()); adsmSync(); auto @c = @l; see(@c.front() * 3 + @c.back()); }"},
     {"statement", 1, 0,
      "{ Map<Pool> @m; @m[$value % 4] = $value; $launch @m[$value % 4] += 1; $launch see((cell)@m.count($0..3)); "
      "$launch for (auto @i = @m.begin(); @i != @m.end(); ++@i) { see(@i->first + @i->second); $launch } }"},
