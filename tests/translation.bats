@@ -289,8 +289,11 @@ END
 #include <functional>
 std::function<int()> defer(int *p) { return std::bind([](int x) { return x; }, std::ref(*p)); }
 void *operator new(size_t size) { void *memory; adsmMalloc(&memory, size); return memory; }
+#include <vector>
+void guard(void (*run)()) { try { run(); } catch (std::vector<int, adsm::allocator<int>> copy) {} }
 END
   run -0 adsmcc --adsm-explain -c hidden.cpp
+  grep -E 'hidden.cpp:6:.*all shared memory is mapped: this handler copies .*; catch by reference' <<<"$output"
   grep -E 'hidden.cpp:3:.*all shared memory is mapped: the library keeps .*; pass it a lambda' <<<"$output"
   grep -E 'hidden.cpp:4:.*all shared memory is mapped: the global operator new .*; give the classes' <<<"$output"
   lacks "$output" warning

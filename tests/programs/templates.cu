@@ -5,6 +5,7 @@
 #include <cuda/std/span>
 #include <ranges>
 #include <span>
+#include <stdexcept>
 #include <string_view>
 #include <vector>
 
@@ -72,6 +73,12 @@ static void ranges() {
   EXPECT(sum_of(numbers | std::views::transform(std::negate())), -21);
   add_on_device(numbers.data(), 6, 1);
   EXPECT(*(numbers | std::views::transform(std::negate())).begin(), -2);
+  auto backwards = numbers | std::views::reverse;
+  auto negated = numbers | std::views::transform(std::negate());
+  add_on_device(numbers.data(), 6, 10);
+  EXPECT(backwards.front(), 17);
+  add_on_device(numbers.data(), 6, -10);
+  EXPECT(negated[1], -3);
   stir();
   std::ranges::sort(numbers, std::greater());
   EXPECT(device_value(numbers.data()), 7);
@@ -223,6 +230,17 @@ static void declared_types() {
   EXPECT(place, 11);
 }
 
+static void caught_by_value() {
+  const char *text = (char *)counted(N, 'a');
+  try {
+    throw std::runtime_error(text);
+  } catch (std::string) {
+    abort();
+  } catch (std::runtime_error error) {
+    EXPECT(*error.what(), 'a');
+  }
+}
+
 static void packs() {
   EXPECT(captured(*counted(N, 1), *counted(N, 2)) + captured(*counted(N, 10)), 26);
   EXPECT((shifted<0, BLOCK_INTS>(counted(N, 0), counted(N, 10))), 2 * BLOCK_INTS + 23);
@@ -243,6 +261,7 @@ int main() {
   templates();
   both_sides();
   declared_types();
+  caught_by_value();
   packs();
   initializing_statements();
   puts("ok");

@@ -60,9 +60,15 @@ static unsigned as_iterated(unsigned elements, bool is_const) {
   return reach | (reach & REACH_FOLLOWS && !is_const ? REACH_WRITES : 0);
 }
 
+// It is empty, and its methods work on the view that derives from it.
+static bool is_view_base(const struct type *type) {
+  return type->record && type->record->family != FAMILY_USER && equal(type->record->name, "view_interface");
+}
+
 static unsigned reach_of_library_parts(const struct record *record) {
   unsigned reach = 0;
-  EACH(part, record->parts) reach |= is_data_pointer(*part) ? reach_through(*part) : reach_of(*part);
+  EACH(part, record->parts)
+    if (!is_view_base(*part)) reach |= is_data_pointer(*part) ? reach_through(*part) : reach_of(*part);
   return reach;
 }
 
@@ -115,6 +121,7 @@ static unsigned reach_of_library_class(const struct type *type) {
     return one_step_on(reach_of_arguments(record, equal(record->name, "allocator") ? 0 : 1));
   default: break;
   }
+  if (is_view_base(type)) return ANYWHERE;
   if (is_standard(type, "join_view")) return ANYWHERE; // it calls its elements' lenders
   if (is_standard(type, "ref_view") && owns_private_memory(first) && is_standard(first, "vector"))
     return as_iterated(reach_of(first), first->is_const);

@@ -127,6 +127,15 @@ static struct node *lower_label(CXCursor cursor) {
   return node;
 }
 
+// The parameter is copied from the exception, which is private and has no text, so the copy is left out.
+static struct node *lower_catch(CXCursor cursor) {
+  struct node *node = node_new(NODE_BRANCH, cursor);
+  const cursors parts = cursor_children(cursor);
+  node->name = "catch";
+  EACH(part, parts) node_add(node, part->kind == CXCursor_VarDecl ? declare(*part) : lower(*part));
+  return node;
+}
+
 static struct node *lower_statement(CXCursor cursor) {
   static const struct {
     enum CXCursorKind from;
@@ -139,7 +148,6 @@ static struct node *lower_statement(CXCursor cursor) {
       {CXCursor_UnexposedStmt, NODE_BLOCK, "attributed"},
       {CXCursor_IfStmt, NODE_BRANCH, "if"},
       {CXCursor_CXXTryStmt, NODE_BRANCH, "try"},
-      {CXCursor_CXXCatchStmt, NODE_BRANCH, "catch"},
       {CXCursor_WhileStmt, NODE_LOOP, "while"},
       {CXCursor_DoStmt, NODE_LOOP, "do"},
       {CXCursor_ReturnStmt, NODE_RETURN, ""},
@@ -155,6 +163,7 @@ static struct node *lower_statement(CXCursor cursor) {
     return node;
   }
   switch (cursor.kind) {
+  case CXCursor_CXXCatchStmt: return lower_catch(cursor);
   case CXCursor_SwitchStmt: return lower_switch(cursor);
   case CXCursor_ForStmt: return lower_for(cursor);
   case CXCursor_CXXForRangeStmt: return lower_range_for(cursor);

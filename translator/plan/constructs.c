@@ -81,6 +81,13 @@ static void plan_subscript(struct plan *plan, const struct node *node) {
     }
 }
 
+static void plan_caught(struct plan *plan, const struct node *declaration) {
+  if (declaration->parent && equal(declaration->parent->name, "catch") &&
+      reach_of(declaration->variable->type) & REACH_OWNS)
+    plan_map_everything(plan, declaration->span, "this handler copies a shared container",
+                        "catch by reference");
+}
+
 void plan_construct(struct plan *plan, const struct node *node) {
   switch (node->kind) {
   case NODE_FUNCTION: plan_function_address(plan, node); break;
@@ -91,6 +98,7 @@ void plan_construct(struct plan *plan, const struct node *node) {
   case NODE_SUBSCRIPT: plan_subscript(plan, node); break;
   case NODE_ATOMIC: plan_atomic(plan, node); break;
   case NODE_ASM: plan_asm(plan, node); break;
+  case NODE_DECLARATION: plan_caught(plan, node); break;
   case NODE_RANGE_FOR: plan_range_for(plan, node); break;
   case NODE_NEW:
     if (node->is_placed) plan_placement(plan, node);
