@@ -167,6 +167,11 @@ static void conversions_and_arrows() {
   Proxy proxy{counted(N, 6)};
   std::istringstream("7") >> proxy;
   EXPECT(device_value(proxy.at), 7);
+  stir();
+  proxy += 2;
+  stir();
+  ++proxy;
+  EXPECT(device_value(proxy.at), 10);
   std::reference_wrapper<int> wrapper = *counted(N, 8);
   stir();
   EXPECT(wrapper + 1, 9);

@@ -1,6 +1,7 @@
 // The standard containers and smart pointers, on adsm::allocator and on allocators of the user's own.
 #include <algorithm>
 #include <deque>
+#include <functional>
 #include <list>
 #include <map>
 #include <memory>
@@ -119,6 +120,35 @@ struct Restless {
   Restless() : twice((stir(), 2)) {}
 };
 
+static void braced_lists() {
+  Ints a(2, 1), b(2, 2);
+  int n = 3, &shared = *counted(N, 4);
+  const Ints scalars{n, n + 1, 7};
+  EXPECT(scalars.size() * 10 + scalars[0], 33);
+  const std::vector<Ints> named{a, b}, made = {Ints(n, 5), Ints(n, 6)}, inner{{n, n}, {n}};
+  EXPECT(named.size() + made.size() + inner.size() + inner[0].size(), 8);
+  EXPECT(named[0][0] + made[0][0], 6);
+  const std::map<int, Ints> keyed{{1, a}, {2, b}};
+  EXPECT(keyed.size(), 2);
+  const std::vector<std::function<int()>> closures{[shared] { return shared; }, [] { return 0; }};
+  EXPECT(closures.size() * 10 + closures[0](), 24);
+  int count = 0;
+  for (const Ints &each : {a, b}) count += each[0];
+  EXPECT(count, 3);
+}
+
+struct Stack : Ints {
+  using Ints::Ints;
+  void repeat_top() { push_back(back()); }
+};
+
+static void derived() {
+  Stack stack(N, 1);
+  add(stack, 1);
+  stack.repeat_top();
+  EXPECT(device_value(&stack[0]) + device_value(&stack[N]), 4);
+}
+
 static void nesting() {
   Vector<Ints> rows;
   for (int r = 0; r < 5; r++) {
@@ -219,6 +249,8 @@ int main() {
   construction();
   hidden_copies();
   growth_and_algorithms();
+  braced_lists();
+  derived();
   nesting();
   own_allocators();
   reference_counts();

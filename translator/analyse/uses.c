@@ -12,6 +12,8 @@ static enum use through_conversion(const struct node *node) {
   }
   // C++ copies a class by calling its constructor, so converting one only adjusts a reference.
   if (from->kind == TYPE_RECORD && current_program->language != LANGUAGE_C) return node->use;
+  // A class that converts to a reference can be the target of += or ++.
+  if (node->use == USE_UPDATE) return USE_UPDATE;
   if (!names_memory(strip(node))) return node->use == USE_PART ? USE_PART : USE_READ;
   // A reference to const is bound through a conversion too, and reading then does no harm.
   return node->type->is_volatile ? USE_READ_OR_BIND : USE_READ;

@@ -104,11 +104,13 @@ static void open_for(struct plan *plan, const struct node *node, const struct no
   if (!wrapped) wrapped = operand_for_comma(node, false);
   plan->function->is_edited = true;
   plan_remark(plan, node->span, "shared memory that is allocated here is held while it is filled");
-  if (wrapped)
+  if (wrapped) {
     edit_choose(wrapped->span, LAYER_BUILD, (struct choice){"build", builds},
                 format("ADSM_BUILD(%s, ", contents_name(builds)), ")");
-  else if (whole->parent)
+    plan_hide_comma(wrapped);
+  } else if (whole->parent) {
     open_around_statement(plan, whole->parent, builds);
+  }
 }
 
 // An allocator that is not in sight may turn out not to be translated.

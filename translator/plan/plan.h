@@ -19,7 +19,7 @@ struct plan {
   struct function *function; // being planned
   LIST(struct remark) remarks;
   strings facts; // lines for ADSM_UNIT
-  struct map said, launches;
+  struct map said, launches, implicit_objects;
   struct map read_results; // the closures whose results a library may load
   LIST(struct launch *) launch_list;
 };
@@ -40,6 +40,8 @@ void plan_wrap(struct plan *plan, const struct node *node, enum layer layer, con
                const char *argument);
 // The same for ADSM_READ, ADSM_SHOW and ADSM_WRITE, which need the place's address.
 void plan_wrap_place(struct plan *plan, const struct node *place, const char *macro);
+// Follows any edit that puts a comma ahead of the node.
+void plan_hide_comma(const struct node *node);
 // Makes the holds taken inside a store or call end with it, which C++ does by itself.
 void plan_end_holds(struct plan *plan, const struct node *expression);
 // warnings.c. Keeps a hold that is taken at this node from giving its statement a new warning.

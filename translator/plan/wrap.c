@@ -33,6 +33,16 @@ const struct node *returned_local(const struct node *node) {
   return context && (context->kind == NODE_RETURN || context->kind == NODE_THROW) ? copied_local(node) : NULL;
 }
 
+// nvcc 13.0 turns {(a, b), c} into {((a, b), c)} where that makes a std::initializer_list, and so loses
+// elements.
+void plan_hide_comma(const struct node *node) {
+  for (const struct node *outer = node->parent; outer && !is_statement(outer); outer = outer->parent)
+    if (is_standard(outer->type, "initializer_list")) {
+      edit_wrap(node->span, LAYER_RESTORE, "ADSM_LISTED(", ")");
+      return;
+    }
+}
+
 // [x] and [=] take no wrapper, so it goes ahead of the lambda.
 static bool wrap_capture(const struct node *node, const char *before) {
   const struct node *capture = node;
@@ -45,6 +55,7 @@ static bool wrap_capture(const struct node *node, const char *before) {
   const char *text = variable && variable->is_pack ? span_text(capture->parent->span) : NULL;
   if (text && strstr(text, "...")) check = format("ADSM_PACK(%s)", check);
   edit_wrap(capture->parent->span, LAYER_ACCESS, format("((void)%s, ", check), ")");
+  plan_hide_comma(capture->parent);
   return true;
 }
 
@@ -61,6 +72,15 @@ static void spell_out_pointer(const struct node *pointer) {
   if (before.size) edit_wrap(pointer->span, LAYER_CONVERSION, before.bytes, after.bytes);
 }
 
+// There is no text to go around, so one prefix has all the wrappers of a member's `this`.
+static void wrap_implicit_this(struct plan *plan, struct span member, const char *before) {
+  const size_t key[] = {(size_t)member.source, member.begin, member.end};
+  void **slot = map_slot(&plan->implicit_objects, key, sizeof key);
+  const char *object = *slot ? *slot : "this";
+  if (!strstr(object, before)) *slot = (void *)(object = format("%s%s)", before, object));
+  edit_choose(member, LAYER_PREFIX, (struct choice){"this", strlen(object)}, format("%s->", object), "");
+}
+
 void plan_wrap(struct plan *plan, const struct node *node, enum layer layer, const char *macro,
                const char *argument) {
   const char *before = argument ? format("%s(%s, ", macro, argument) : format("%s(", macro);
@@ -73,7 +93,7 @@ void plan_wrap(struct plan *plan, const struct node *node, enum layer layer, con
   if (node->span.source)
     edit_wrap(node->span, layer, before, ")");
   else if (node->kind == NODE_THIS && parent->span.source)
-    edit_wrap(parent->span, LAYER_PREFIX, format("%sthis)->", before), "");
+    wrap_implicit_this(plan, parent->span, before);
   else if (node->kind == NODE_DEFAULT_ARGUMENT)
     plan_map_everything(plan, parent->span, "a default argument here may lead to shared memory",
                         "write it out");
@@ -104,6 +124,7 @@ void plan_wrap_place(struct plan *plan, const struct node *place, const char *ma
                 "every object is held here: the name may stand for a bit-field; use the member");
     edit_wrap(place->span, LAYER_ACCESS,
               format("((void)%s(0), ", reach_macro(REACH_DEEP | (writes ? REACH_WRITES : 0), false)), ")");
+    plan_hide_comma(place);
   } else {
     plan_wrap(plan, place, LAYER_ACCESS, macro, NULL);
   }

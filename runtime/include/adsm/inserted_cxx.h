@@ -81,6 +81,8 @@ template <class T> ADSM_WRAPPER T &&pass(const char *callee, const char *site, T
   return ADSM_AT_RUN_TIME(adsmPass(inserted::target(value), callee, site)), static_cast<T &&>(value);
 }
 
+template <class T> ADSM_WRAPPER T &&listed(T &&value) noexcept { return static_cast<T &&>(value); }
+
 template <class... T> ADSM_WRAPPER int each(T &&...) noexcept { return 0; }
 
 /* What a kernel does through one parameter. */
@@ -134,6 +136,9 @@ struct launch {
 
 /* One step from a class with operator-> towards its plain pointer. */
 #define ADSM_ARROW(...) ::adsm::inserted::arrow((__VA_ARGS__))
+
+/* An element of a std::initializer_list that has a comma in it, which nvcc must not see there. */
+#define ADSM_LISTED(...) ::adsm::inserted::listed((__VA_ARGS__))
 
 /* A wrapper, for every member of a pack. */
 #define ADSM_PACK(...) ::adsm::inserted::each(__VA_ARGS__...)

@@ -31,6 +31,7 @@
 #define ADSM_NODES(...) (__VA_ARGS__)
 #define ADSM_NODES_READ(...) (__VA_ARGS__)
 #define ADSM_ARROW(...) (__VA_ARGS__)
+#define ADSM_LISTED(...) (__VA_ARGS__)
 #define ADSM_KEEP_BOOKS(...) (__VA_ARGS__)
 #define ADSM_BUILD(adsm_contents, ...) (__VA_ARGS__)
 #define ADSM_FRESH(adsm_count, ...) (__VA_ARGS__)

@@ -100,6 +100,9 @@ static const struct rule containers[] = {
     {"statement", 1, 0,
      "{ std::list<cell, Pool<cell>> @l(2, $value); $launch @l.push_front($value); $launch @l.reverse(); "
      "$launch for (cell @x : @l) { see(@x); } $launch }"},
+    {"statement", 2, 0,
+     "{ cell @x = $value; Cells<Pool> @a{@x, $value}; add_to<<<1, 2>>>(@a.data(), 2, 1); adsmSync(); "
+     "std::vector<Cells<Pool>> @l{@a, Cells<Pool>(2, @x), {@x, @x}}; $launch for (auto &@e : @l) { see(@e[0] * 3 + @e[1]); } }"},
     // A kernel changes one node, and then the library reads it.
     {"statement", 2, 0,
      "{ std::list<cell, Pool<cell>> @l(3, $value); add_to<<<1, 1>>>(&@l.back(), 1, $1..99); adsmSync(); @l.unique(); "
