@@ -25,7 +25,7 @@ needs = @LLVM='$(LLVM)' CC='$(CC)' .ci/packages $(1)
 # The targets that people type use every core, unless they chose a number.
 PARALLEL = $(MAKE) --no-print-directory -s $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-.PHONY: all tools demo test test-gpu bench install clean
+.PHONY: all tools demo test test-gpu bench bench-scale install clean
 .DELETE_ON_ERROR:
 all:
 
@@ -49,6 +49,7 @@ demo: tools
 
 test: tools
 	$(call needs,test)
+	$(call needs,csmith)
 	@$(PARALLEL) all programs-emu unit-tests generator
 	BUILD='$(abspath $(BUILD))' bats $(BATS_FLAGS) tests
 
@@ -59,6 +60,11 @@ test-gpu: tools
 bench: tools
 	@$(PARALLEL) programs-bench
 	@tests/bench/run $(BUILD)/bench
+
+bench-scale: tools
+	$(call needs,scale)
+	@$(PARALLEL) all generator
+	@tests/bench/scale $(BUILD)
 
 install: all
 	for file in $(PRODUCTS:$(BUILD)/%=%); do \

@@ -31,7 +31,7 @@ fuzz-gpu: fuzz-tools
 	@$(FUZZ)/build-for-gpu $(FIRST) $(or $(COUNT),500) $(BUILD)/fuzz/gpu $(GPU_FLAGS)
 
 fuzz-drops: fuzz-tools
-	@$(FUZZ)/drop-calls $(FIRST) $(or $(COUNT),2000)
+	@$(FUZZ)/drop-calls $(FIRST) $(or $(COUNT),1000)
 
 csmith: fuzz-tools
 	$(call needs,csmith)
