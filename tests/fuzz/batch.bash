@@ -82,6 +82,7 @@ compile() {
 }
 
 # build [OPTION...]: makes `program`, and fails if anything is printed on the way.
+# shellcheck disable=SC2120 # the arguments are optional
 build() {
   local source
   {

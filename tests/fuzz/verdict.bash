@@ -22,6 +22,7 @@ fault_with() {
 }
 
 # behaves [SEED]: succeeds if all the programs do, or that one. Otherwise it prints the fault.
+# shellcheck disable=SC2120 # the argument is optional
 behaves() {
   local setting fault
   for setting in ADSM_CHECK=0 ADSM_CHECK=1; do

@@ -6,7 +6,7 @@
 #define AT(array, i) (array)[i]
 #include "included_twice.h"
 
-#define TYPE char
+#define TYPE unsigned char
 #define NAMED(name) name##_of_low_bytes
 #define AT(array, i) *((array) + (ptrdiff_t)(i) * 4)
 #include "included_twice.h"
@@ -19,7 +19,7 @@ enum {
 };
 
 int main(void) {
-  EXPECT(sum_of_ints(counted(N, 1), 3) + sum_of_low_bytes((char *)counted(N, 10), 2), 27);
+  EXPECT(sum_of_ints(counted(N, 1), 3) + sum_of_low_bytes((unsigned char *)counted(N, 10), 2), 27);
 
   int *p = counted(N, 5), *q = counted(N, 0), sum = 0;
 #define TERM(i) sum += p[i];
