@@ -210,6 +210,30 @@ END
   runs_with 0
 }
 
+@test "a header that is included twice may ask which compiler it has" {
+  cat >step.h <<'END'
+#if defined(__clang__)
+#elif !defined(ONCE)
+#define ONCE
+total += p[0];
+#elif defined(__GNUC__)
+total += p[BLOCK_INTS];
+#endif
+END
+  cat >main.c <<'END'
+#include "device.h"
+int main(void) {
+  int *p = counted(N, 1), total = 0;
+#include "step.h"
+#include "step.h"
+  return total != 2 + BLOCK_INTS;
+}
+END
+  run -0 build_with_device main.c
+  [[ -z $output ]]
+  runs_with 0
+}
+
 @test "a compound literal outlives the store of its address" {
   cat >main.c <<'END'
 #include "device.h"

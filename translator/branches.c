@@ -3,12 +3,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MARK "adsm_branch_taken_"
+#define MARK "adsm_branch_"
 
 struct branch {
   struct source *source;
   struct verdict condition;
-  unsigned body; // where the first token after the directive begins
+  unsigned head, body; // where the directive begins, and the first token after it
+  size_t earlier;      // for an #elif, one more than the index of the branch ahead of it
+  // By the real preprocessor, over all inclusions.
+  unsigned times_tested, times_taken;
 };
 typedef LIST(struct branch) branches;
 
@@ -19,29 +22,53 @@ static bool starts_directive(const struct source *source, size_t at) {
 
 static void find_branches(struct source *source, branches *all) {
   const struct token *tokens = source->tokens.items;
+  LIST(size_t) open = {0};
   for (size_t at = 0; at + 2 < source->tokens.count; at++) {
-    if (!starts_directive(source, at) ||
-        !is_among(source_token_text(source, at + 1), "if ifdef ifndef elif elifdef elifndef"))
-      continue;
+    if (!starts_directive(source, at)) continue;
+    const char *name = source_token_text(source, at + 1);
+    const bool closes = open.count && is_among(name, "elif elifdef elifndef endif");
+    const size_t earlier = closes ? open.items[--open.count] : 0;
+    if (!is_among(name, "if ifdef ifndef elif elifdef elifndef")) continue;
     size_t next = at + 2;
     while (next < source->tokens.count && !tokens[next].starts_line) next++;
-    if (next < source->tokens.count)
-      PUSH(*all,
-           (struct branch){source, {tokens[at + 1].begin, tokens[next - 1].end, false}, tokens[next].begin});
+    if (next == source->tokens.count) return;
+    PUSH(*all, (struct branch){.source = source,
+                               .condition = {tokens[at + 1].begin, tokens[next - 1].end, false},
+                               .head = tokens[at].begin,
+                               .body = tokens[next].begin,
+                               .earlier = earlier});
+    PUSH(open, all->count);
   }
 }
 
+// A mark stands ahead of each #if, and at the start of each branch.
 static struct text marked_text(const struct source *source, const branches *all) {
   struct text text = {0};
   unsigned done = 0;
   EACH(branch, *all) {
     if (branch->source != source) continue;
-    text_add(&text, source->original.bytes + done, branch->body - done);
+    text_add(&text, source->original.bytes + done, branch->head - done);
+    if (!branch->earlier) text_print(&text, "\n" MARK "%td_tested\n", branch - all->items);
+    text_add(&text, source->original.bytes + branch->head, branch->body - branch->head);
     text_print(&text, "\n" MARK "%td\n", branch - all->items);
     done = branch->body;
   }
   text_add(&text, source->original.bytes + done, source->original.size - done);
   return text;
+}
+
+static void count_marks(const char *output, const branches *all) {
+  for (const char *at = output; (at = strstr(at, MARK)); at++) {
+    char *rest;
+    const size_t index = strtoul(at + strlen(MARK), &rest, 10);
+    if (index < all->count)
+      ++*(*rest == '_' ? &all->items[index].times_tested : &all->items[index].times_taken);
+  }
+  EACH(branch, *all) {
+    const struct branch *earlier = branch->earlier ? &all->items[branch->earlier - 1] : NULL;
+    if (earlier) branch->times_tested = earlier->times_tested - earlier->times_taken;
+    branch->condition.holds = branch->times_taken > 0;
+  }
 }
 
 static bool clang_takes(const struct branch *branch) {
@@ -65,22 +92,28 @@ bool branches_compare(const struct program *program, const struct request *reque
   EACH(source, program->sources)
     PUSH(marked, (struct replacement){(*source)->path, marked_text(*source, &all)});
   const char *output = request->preprocess(request, &marked);
-  if (!output) *problem = "the preprocessor failed on it";
-  for (const char *at = output; at && (at = strstr(at, MARK)); at++) {
-    const size_t index = strtoul(at + strlen(MARK), NULL, 10);
-    if (index < all.count) all.items[index].condition.holds = true;
+  if (!output) {
+    *problem = "the preprocessor failed on it";
+    return false;
   }
+  count_marks(output, &all);
 
+  // A condition that changes between inclusions cannot be settled, but may come right once the others are.
+  const struct branch *changing = NULL;
   bool has_added = false;
   EACH(branch, all) {
-    if (!output || branch->condition.holds == clang_takes(branch) || is_settled(branch)) continue;
-    if (branch->source->times_included > 1 && branch->condition.holds)
-      *problem =
-          format("%s: libclang skips this branch of a file that is included more than once",
-                 span_site((struct span){branch->source, branch->condition.begin, branch->condition.end}));
+    if (branch->condition.holds == clang_takes(branch) || is_settled(branch)) continue;
+    if (branch->condition.holds && branch->times_taken != branch->times_tested) {
+      changing = branch;
+      continue;
+    }
     PUSH(branch->source->verdicts, branch->condition);
     has_added = true;
   }
+  if (changing && !has_added)
+    *problem = format(
+        "%s: libclang skips this branch, which only some inclusions of the file take",
+        span_site((struct span){changing->source, changing->condition.begin, changing->condition.end}));
   return has_added;
 }
 
