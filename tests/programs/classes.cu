@@ -161,6 +161,18 @@ struct Handle {
   auto &operator->() { return inner; }
 };
 
+static __global__ void add_through_cast(int *a, int *b) { static_cast<int &>(*a ? *b : *a) += 1; }
+
+static void casts_to_references() {
+  int *p = counted(N, 1), *q = counted(N, 5);
+  static_cast<int &>(*p ? p[BLOCK_INTS] : *p) += 2;
+  EXPECT(device_value(p + BLOCK_INTS), BLOCK_INTS + 3);
+  reinterpret_cast<unsigned &>((void)0, *q) = 7;
+  add_through_cast<<<1, 1>>>(p, q);
+  adsmSync();
+  EXPECT(*q, 8);
+}
+
 static void conversions_and_arrows() {
   EXPECT(Proxy{counted(N, 3)} + 1, 4);
   EXPECT(std::max<int>(Proxy{counted(N, 5)}, 1), 5);
@@ -258,6 +270,7 @@ int main() {
   placement_forms();
   hidden_pointers();
   library_members();
+  casts_to_references();
   conversions_and_arrows();
   hidden_constructors();
   bindings();

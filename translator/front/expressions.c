@@ -196,14 +196,21 @@ static struct node *all_but_first(enum node_kind kind, CXCursor cursor) {
 
 static struct node *lower_choice(CXCursor cursor) { return all_but_first(NODE_CHOICE, cursor); }
 
+static bool gives_place(const struct node *node, bool is_class) {
+  switch (node->kind) {
+  case NODE_CONVERSION: return is_class && gives_place(kid(node, 0), is_class);
+  case NODE_PARENTHESES:
+  case NODE_CHOICE:
+  case NODE_COMMA: return gives_place(last_kid(node), is_class);
+  case NODE_CONDITIONAL: return gives_place(kid(node, 1), is_class) || gives_place(last_kid(node), is_class);
+  default: return names_memory(node);
+  }
+}
+
 // libclang hides whether a cast is to a reference. One to a value has a load or a copy beneath it.
 static bool casts_to_reference(const struct node *cast) {
-  const struct node *operand = last_kid(cast);
-  if (front.request->language == LANGUAGE_C || cast->type->kind == TYPE_VOID) return false;
-  while (operand->kind == NODE_PARENTHESES ||
-         (operand->kind == NODE_CONVERSION && cast->type->kind == TYPE_RECORD))
-    operand = kid(operand, 0);
-  return names_memory(operand);
+  return front.request->language != LANGUAGE_C && cast->type->kind != TYPE_VOID &&
+         gives_place(last_kid(cast), cast->type->kind == TYPE_RECORD);
 }
 
 static struct node *lower_cast(CXCursor cursor) {
