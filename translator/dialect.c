@@ -1,16 +1,15 @@
 #include "dialect.h"
 
-#include <ctype.h>
 #include <string.h>
 
-static bool is_word(char byte) { return isalnum((unsigned char)byte) || byte == '_'; }
+#include "lexer.h"
 
 // front/parse.c has _Atomic stand for a plain qualifier, which _Atomic(int) is not.
 static void respell_atomic_types(char *text) {
   static const char stand_in[] = {'t', 'y', 'p', 'e', 'o', 'f', ' '};
   for (char *at = text; (at = strstr(at, "_Atomic")); at++) {
     const char *rest = at + sizeof stand_in;
-    if ((at == text || !is_word(at[-1])) && rest[strspn(rest, " ")] == '(')
+    if ((at == text || !is_word_byte(at[-1])) && rest[strspn(rest, " ")] == '(')
       memcpy(at, stand_in, sizeof stand_in);
   }
 }

@@ -1,8 +1,9 @@
 #include "edits.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "lexer.h"
 
 void edit_choose(struct span span, enum layer layer, struct choice choice, const char *before,
                  const char *after) {
@@ -72,10 +73,8 @@ static void copy_up_to(struct writer *writer, unsigned end) {
   writer->done = end;
 }
 
-static bool is_word(char byte) { return isalnum((unsigned char)byte) || byte == '_'; }
-
 static void insert(struct text *text, const char *inserted) {
-  if (text->size && is_word(text->bytes[text->size - 1]) && is_word(*inserted))
+  if (text->size && is_word_byte(text->bytes[text->size - 1]) && is_word_byte(*inserted))
     text_put(text, " "); // return*p
   text_put(text, inserted);
 }

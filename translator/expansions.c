@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lexer.h"
+
 // Words that go into the files, to be found again in the preprocessor's output.
 #define MARK "adsm_mark_"
 #define FILE_OPENS MARK "f"
@@ -103,9 +105,39 @@ static const char *on_one_line(const char *lines) {
   return text_string(&text);
 }
 
+// The one semicolon in the parentheses that follow, or NULL.
+static const char *only_semicolon(const char *at) {
+  const char *semicolon = NULL;
+  int depth = 0, count = 0;
+  at += strspn(at, " ");
+  do {
+    depth += (*at == '(' || *at == '{') - (*at == ')' || *at == '}');
+    if (depth == 1 && *at == ';' && !count++) semicolon = at;
+  } while (*at && depth > 0 && *(at = end_of_token(at)));
+  return !depth && count == 1 ? semicolon : NULL;
+}
+
+// Respells them as front/init_statements.c does those outside macros.
+static const char *split_init_statements(const char *expansion) {
+  struct text text = {0};
+  for (const char *at = expansion, *end; *at; at = end) {
+    end = end_of_token(at);
+    const char *word = *at == 'f' || *at == 's' ? copy_of(at, (size_t)(end - at)) : "";
+    const char *semicolon = is_among(word, "for switch") ? only_semicolon(end) : NULL;
+    if (semicolon) {
+      text_print(&text, "if%s; false) {} else %s (",
+                 split_init_statements(copy_of(end, (size_t)(semicolon - end))), word);
+      end = semicolon + 1;
+    } else {
+      text_add(&text, at, (size_t)(end - at));
+    }
+  }
+  return text_string(&text);
+}
+
 static void take_text(struct expansion *expansion, size_t inclusion, const char *text, bool is_devices) {
   const char *hosts = expansion_text(expansion, inclusion);
-  if (expansion->use->respelling) text = expansion->use->respelling;
+  text = expansion->use->respelling ? expansion->use->respelling : split_init_statements(text);
   if (is_devices) {
     expansion->differs_on_device |= hosts && !equal(hosts, text);
     return;

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "expansions.h"
+#include "lexer.h"
 
 struct span macros_first_wanted(const struct program *program) {
   EACH(source, program->sources)
@@ -14,8 +15,6 @@ struct span macros_first_wanted(const struct program *program) {
   return (struct span){0};
 }
 
-static bool is_word(char byte) { return isalnum((unsigned char)byte) || byte == '_'; }
-
 // The length of the name, number or literal at `at`, or 1 for any other byte.
 static size_t token_length(const char *at) {
   size_t length = 1;
@@ -23,7 +22,8 @@ static size_t token_length(const char *at) {
     while (at[length] && at[length] != *at) length += at[length] == '\\' && at[length + 1] ? 2 : 1;
     return length + (at[length] != '\0');
   }
-  while (is_word(*at) && (is_word(at[length]) || (isdigit((unsigned char)*at) && at[length] == '\'')))
+  while (is_word_byte(*at) &&
+         (is_word_byte(at[length]) || (isdigit((unsigned char)*at) && at[length] == '\'')))
     length++;
   return length;
 }
@@ -38,7 +38,7 @@ static bool contains(const strings *names, const char *name) {
 static void find_live_names(const struct program *program, const char *text, strings *names) {
   for (const char *at = text; at && *at; at += token_length(at)) {
     const char *name = copy_of(at, token_length(at)), *rest = at + token_length(at);
-    const struct macro *macro = is_word(*at) ? program->find_macro(name) : NULL;
+    const struct macro *macro = is_word_byte(*at) ? program->find_macro(name) : NULL;
     if (!macro || (macro->takes_arguments && rest[strspn(rest, " ")] != '(') || contains(names, name))
       continue;
     const bool is_identity =
@@ -108,7 +108,7 @@ static void hide_macros(struct builder *builder, unsigned offset, const strings 
 }
 
 static bool could_join(char left, char right) {
-  return (is_word(left) && is_word(right)) ||
+  return (is_word_byte(left) && is_word_byte(right)) ||
          (left && right && strchr("+-*/%&|^<>=!:.", left) && strchr("+-*/&|<>=:.", right));
 }
 

@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "lexer.h"
 #include "nesting.h"
 #include "support.h"
 
@@ -10,28 +11,6 @@ struct scan {
   LIST(int) chains; // for each open bracket, how many levels its current statement has opened
   int depth;
 };
-
-static bool is_word(char byte) { return isalnum((unsigned char)byte) || byte == '_'; }
-
-static const char *after(const char *at, const char *closer) {
-  const char *found = strstr(at, closer);
-  return found ? found + strlen(closer) : at + strlen(at);
-}
-
-// The end of the word, comment, directive, literal or arrow at `at`, or else of its one byte.
-static const char *end_of_token(const char *at) {
-  const char *end = at + 1;
-  if (starts_with(at, "/*")) return after(at + 2, "*/");
-  if (starts_with(at, "//") || *at == '#') return at + strcspn(at, "\r\n");
-  if (starts_with(at, "->")) return at + 2;
-  if (starts_with(at, "R\"")) return after(at, format(")%.*s\"", (int)strcspn(at + 2, "(\n"), at + 2));
-  if (*at == '"' || *at == '\'') {
-    while (*end && *end != *at && *end != '\n') end += *end == '\\' && end[1] ? 2 : 1;
-    return end + (*end == *at);
-  }
-  while (is_word(*at) && is_word(*end)) end++;
-  return end;
-}
 
 static void end_chain(struct scan *scan) {
   scan->depth -= LAST(scan->chains);

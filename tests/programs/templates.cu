@@ -189,6 +189,14 @@ static void initializing_statements() {
   for (q[1] = 9; int x : std::span(counted(N, 1), 4) | std::views::filter([](int x) { return x > 3; }))
     found = x;
   EXPECT(found + device_value(q + 1), 13);
+#define NUMBERED(i, x, range) for (int i = q[1]; int x : range)
+#define SIGN_OF(p) switch (const char *text = "for (a; b)"; text[0] + p[0] > 1'000)
+  stir();
+  NUMBERED(at, x, std::span(counted(N, 1), 2)) found = x * at++;
+  SIGN_OF(counted(N, 999)) {
+  case true: found += text[1];
+  }
+  EXPECT(found, 20 + 'o');
   using Row = int[*counted(N, 3)];
   EXPECT(sizeof(Row), 12);
 }

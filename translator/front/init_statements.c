@@ -46,6 +46,7 @@ struct node *init_statement_of(CXCursor statement) {
   const struct macro_use *use = source_use_at(source, tokens[keyword].begin);
   if (use && use->respelling) span_need_edges((struct span){source, use->begin, tokens[semicolon].end});
   struct node *hidden = node_new(NODE_UNKNOWN, statement);
-  hidden->name = "initialising statement in a macro";
+  if (!use || !use->respelling) span_need_edges(hidden->span); // the macro that it is in is written out
+  hidden->name = "initialising statement that a macro divides";
   return hidden;
 }
