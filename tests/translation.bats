@@ -315,8 +315,10 @@ std::function<int()> defer(int *p) { return std::bind([](int x) { return x; }, s
 void *operator new(size_t size) { void *memory; adsmMalloc(&memory, size); return memory; }
 #include <vector>
 void guard(void (*run)()) { try { run(); } catch (std::vector<int, adsm::allocator<int>> copy) {} }
+void either(int *p, int *q) { (*p ?: *q) += 1; }
 END
   run -0 adsmcc --adsm-explain -c hidden.cpp
+  grep -E 'hidden.cpp:7:.*all shared memory is mapped: this target of a store is not followed' <<<"$output"
   grep -E 'hidden.cpp:6:.*all shared memory is mapped: this handler copies .*; catch by reference' <<<"$output"
   grep -E 'hidden.cpp:3:.*all shared memory is mapped: the library keeps .*; pass it a lambda' <<<"$output"
   grep -E 'hidden.cpp:4:.*all shared memory is mapped: the global operator new .*; give the classes' <<<"$output"

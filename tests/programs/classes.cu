@@ -171,6 +171,17 @@ static void casts_to_references() {
   add_through_cast<<<1, 1>>>(p, q);
   adsmSync();
   EXPECT(*q, 8);
+  const_cast<int &>(static_cast<const int &>(*q)) += 1;
+  EXPECT(device_value(q), 9);
+
+  struct Cell {
+    int value;
+    int &place() { return value; }
+  } *cell = reinterpret_cast<Cell *>(counted(N, 3));
+  int &(Cell::*method)() = &Cell::place;
+  EXPECT((cell->*method)(), 3);
+  (cell->*method)() += 1;
+  EXPECT(device_value(&cell->value), 4);
 }
 
 static void conversions_and_arrows() {

@@ -56,10 +56,25 @@ static enum use use_of(const struct node *operand) {
   }
 }
 
+// libclang does not say what is an lvalue, but whatever is stored to must be one.
+static void make_target(struct node *node) {
+  const bool stands_for_kid = node->kind >= NODE_PARENTHESES && node->kind <= NODE_COMMA;
+  if (node->kind == NODE_CAST) node->kind = NODE_REINTERPRET;
+  if (names_memory(node) || stands_for_kid || node->kind == NODE_ASSIGN || node->kind == NODE_STEP ||
+      node->kind == NODE_THROW || node->type->record || node->parent->kind == NODE_ASM ||
+      current_program->language == LANGUAGE_C)
+    return;
+  node->kind = NODE_UNKNOWN;
+  node->name = "target of a store";
+}
+
 void analyse_uses(const struct program *program) {
   current_program = program;
   EACH(function, program->functions) {
     current_function = *function;
-    EACH_NODE(node, (*function)->body) node->use = node->parent ? use_of(node) : USE_PART;
+    EACH_NODE(node, (*function)->body) {
+      node->use = node->parent ? use_of(node) : USE_PART;
+      if (node->use == USE_WRITE || node->use == USE_UPDATE) make_target(node);
+    }
   }
 }

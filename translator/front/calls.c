@@ -83,7 +83,7 @@ static void take_callee(struct parts *parts, CXCursor callee) {
 
 static const struct type *signature_of(const struct parts *parts) {
   if (parts->function) return parts->function->type->kind == TYPE_FUNCTION ? parts->function->type : NULL;
-  const struct type *type = parts->through ? parts->through->type : NULL;
+  const struct type *type = parts->through ? strip(parts->through)->type : NULL;
   while (type && type->kind != TYPE_FUNCTION) type = type->target;
   return type;
 }
