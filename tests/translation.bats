@@ -316,8 +316,12 @@ void *operator new(size_t size) { void *memory; adsmMalloc(&memory, size); retur
 #include <vector>
 void guard(void (*run)()) { try { run(); } catch (std::vector<int, adsm::allocator<int>> copy) {} }
 void either(int *p, int *q) { (*p ?: *q) += 1; }
+int *bound(int *p, int *q) { return &(*p ?: *q); }
+int only_read(int *p, int *q) { return *p ?: *q; }
 END
   run -0 adsmcc --adsm-explain -c hidden.cpp
+  grep -E 'hidden.cpp:8:.*all shared memory is mapped: this \?: is not followed' <<<"$output"
+  lacks "$(grep hidden.cpp:9: <<<"$output")" mapped
   grep -E 'hidden.cpp:7:.*all shared memory is mapped: this target of a store is not followed' <<<"$output"
   grep -E 'hidden.cpp:6:.*all shared memory is mapped: this handler copies .*; catch by reference' <<<"$output"
   grep -E 'hidden.cpp:3:.*all shared memory is mapped: the library keeps .*; pass it a lambda' <<<"$output"

@@ -173,6 +173,10 @@ static void casts_to_references() {
   EXPECT(*q, 8);
   const_cast<int &>(static_cast<const int &>(*q)) += 1;
   EXPECT(device_value(q), 9);
+  int local = 0, *at = &local, *const &fixed = at;
+  const_cast<int *&>(fixed) = q;
+  *at += 1;
+  EXPECT(device_value(q), 10);
 
   struct Cell {
     int value;

@@ -3,6 +3,7 @@
 
 static const struct program *current_program;
 static const struct function *current_function;
+static bool const_is_cast_away; // from a reference, somewhere in the program
 
 static enum use through_conversion(const struct node *node) {
   const struct type *from = kid(node, 0)->type;
@@ -16,7 +17,8 @@ static enum use through_conversion(const struct node *node) {
   if (node->use == USE_UPDATE) return USE_UPDATE;
   if (!names_memory(strip(node))) return node->use == USE_PART ? USE_PART : USE_READ;
   // A reference to const is bound through a conversion too, and reading then does no harm.
-  return node->type->is_volatile ? USE_READ_OR_BIND : USE_READ;
+  return node->type->is_volatile || (node->type->is_const && const_is_cast_away) ? USE_READ_OR_BIND
+                                                                                 : USE_READ;
 }
 
 static enum use in_call(const struct node *call, const struct node *operand) {
@@ -68,13 +70,31 @@ static void make_target(struct node *node) {
   node->name = "target of a store";
 }
 
+// The GNU `a ?: b` can be an lvalue in C++, but is followed only as a value.
+static bool is_bound_choice(const struct node *node) {
+  const bool is_only_read = node->use == USE_READ || (node->use == USE_PART && !node->type->record);
+  return node->kind == NODE_LOGICAL && equal(node->name, "?:") && !is_only_read;
+}
+
+// A cast to a value has a load beneath it, whose type is not const.
+static bool casts_const_away(const struct node *node) {
+  return (node->kind == NODE_CAST || node->kind == NODE_REINTERPRET) && !node->type->is_const &&
+         (node->type->kind == TYPE_POINTER || node->type->kind == TYPE_INTEGER) &&
+         last_kid(node)->type->is_const && last_kid(node)->type->kind == node->type->kind;
+}
+
 void analyse_uses(const struct program *program) {
+  const_is_cast_away = false;
+  EACH(function, program->functions)
+    EACH_NODE(node, (*function)->body)
+      const_is_cast_away |= program->language != LANGUAGE_C && casts_const_away(node);
   current_program = program;
   EACH(function, program->functions) {
     current_function = *function;
     EACH_NODE(node, (*function)->body) {
       node->use = node->parent ? use_of(node) : USE_PART;
       if (node->use == USE_WRITE || node->use == USE_UPDATE) make_target(node);
+      if (is_bound_choice(node)) node->kind = NODE_UNKNOWN;
     }
   }
 }

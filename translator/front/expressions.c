@@ -336,6 +336,8 @@ static struct node *lower_unexposed(CXCursor cursor) {
     struct node *node = node_new(NODE_LOGICAL, cursor);
     node_add(node, lower(operands.items[0]));
     node_add(node, lower(operands.items[3]));
+    if (front.request->language != LANGUAGE_C && gives_place(last_kid(node), node->type->record != NULL))
+      node->name = "?:";
     return like_last_kid(node);
   }
   if (operands.count == 2 &&
