@@ -7,6 +7,7 @@
 
 #include <adsm/unit.h>
 
+#include "kernels.h"
 #include "lock.h"
 #include "mapped.h"
 #include "settings.h"
@@ -21,7 +22,7 @@ static void *defined; // a search tree of symbols
 static LIST(struct claim) taken;
 static LIST(struct claim) trusted;
 static const char *cause_for_all;
-static bool certified, reviewed;
+static bool certified, reviewed, has_foreign_kernels, has_unseen_streams;
 
 // Callees known to be translated, by the address of their name, for calls that take no lock.
 static _Atomic(const char *) known_translated[CACHE_SIZE];
@@ -32,6 +33,16 @@ static void on_defines(struct claim claim) { report_if_null(tsearch(claim.name, 
 static void on_takes(struct claim claim) { LIST_PUSH(taken, claim); }
 static void on_trusts(struct claim claim) { LIST_PUSH(trusted, claim); }
 static void on_linked(struct claim claim) { certified |= strcmp(claim.name, "program") == 0; }
+
+static void on_kernel(struct claim claim) { kernels_declare(claim.name, claim.detail); }
+
+static void on_hides(struct claim claim) {
+  has_foreign_kernels |= strcmp(claim.name, "kernels") == 0;
+  has_unseen_streams |= strcmp(claim.name, "streams") == 0;
+}
+
+bool units_hide_kernels(void) { return has_foreign_kernels; }
+bool units_hide_streams(void) { return has_unseen_streams; }
 
 static void on_maps(struct claim claim) {
   if (!cause_for_all) cause_for_all = claim.detail;
@@ -45,8 +56,8 @@ static void read_line(char *line) {
   static const struct {
     const char *word;
     void (*act)(struct claim claim);
-  } words[] = {{"defines", on_defines}, {"takes", on_takes},   {"trusts", on_trusts},
-               {"maps", on_maps},       {"doubts", on_doubts}, {"linked", on_linked}};
+  } words[] = {{"defines", on_defines}, {"takes", on_takes},   {"trusts", on_trusts}, {"maps", on_maps},
+               {"doubts", on_doubts},   {"linked", on_linked}, {"kernel", on_kernel}, {"hides", on_hides}};
   const char *word = strsep(&line, " "), *name = strsep(&line, " ");
   for (size_t i = 0; name && i < sizeof words / sizeof *words; i++)
     if (strcmp(word, words[i].word) == 0) words[i].act((struct claim){name, line ? line : ""});

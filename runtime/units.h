@@ -2,8 +2,15 @@
 #ifndef ADSM_UNITS_H
 #define ADSM_UNITS_H
 
+#include <stdbool.h>
+
 // Maps everything if code that was not translated can reach shared memory unseen. It is cheap
 // unless a unit has been loaded since the last call.
 void units_review(void);
+
+// Whether a kernel may have come from elsewhere than a translated file, perhaps under the name of one.
+bool units_hide_kernels(void);
+// Whether a library's handle may have been given a stream out of sight.
+bool units_hide_streams(void);
 
 #endif

@@ -5,6 +5,11 @@
      edits SYMBOL          an inline function, of which an untranslated copy would be wrong
      takes SYMBOL          the address of a function from elsewhere is taken ("*": of unknown ones)
      trusts SYMBOL SITE    unless SYMBOL is translated, it can reach any object from SITE
+     kernel SYMBOL READS WRITES POLLS UPDATES SITE
+                           a kernel's summary, as four hexadecimal adsmParameters
+     hides kernels         kernels may come from a module or from untranslated code
+     hides streams         untranslated code may set the stream of a library's handle
+     mpi - HEADER          MPI is called, as this mpi.h declares it
      maps - CAUSE          every object must be mapped
      doubts - CAUSE        the same, unless ADSM_ASSUME_TRANSLATED=1
      linked KIND           adsmcc inspected the inputs of this "program" or "library" */
