@@ -132,6 +132,11 @@ cudaError_t cudaGetKernel(cudaKernel_t *handle, const void *function) {
   return __cudaGetKernel(handle, function);
 }
 
+cudaError_t cudaGetFuncBySymbol(cudaFunction_t *handle, const void *function) {
+  struct CUkern_st *kernel = modules_find_kernel(function);
+  return error_record(kernel ? ANSWER(handle, &kernel->function) : cudaErrorInvalidDeviceFunction);
+}
+
 cudaError_t cudaFuncGetName(const char **name, const void *function) {
   const struct CUkern_st *kernel = modules_find_kernel(function);
   return error_record(kernel ? ANSWER(name, kernel->code->name) : cudaErrorInvalidDeviceFunction);

@@ -123,9 +123,50 @@ static CUresult record_event(CUevent event, CUstream stream) { return (CUresult)
 static CUresult query_event(CUevent event) { return (CUresult)event_query(event); }
 static CUresult wait_for_event(CUevent event) { return (CUresult)event_wait(event); }
 
+static bool is_kernel(CUkernel handle) { return handle && modules_find_kernel(handle) == handle; }
+
+static bool is_function(CUfunction handle) {
+  const struct CUkern_st *kernel = modules_find_kernel(handle);
+  return kernel && &kernel->function == handle;
+}
+
 static CUresult get_parameter(CUkernel kernel, size_t index, size_t *offset, size_t *size) {
+  if (!is_kernel(kernel)) return CUDA_ERROR_INVALID_HANDLE;
   return (CUresult)modules_describe_parameter(kernel, index, offset, size);
 }
+
+static CUresult get_function_parameter(CUfunction function, size_t index, size_t *offset, size_t *size) {
+  if (!is_function(function)) return CUDA_ERROR_INVALID_HANDLE;
+  return (CUresult)modules_describe_parameter(function, index, offset, size);
+}
+
+static CUresult get_kernel_name(const char **name, CUkernel kernel) {
+  return is_kernel(kernel) ? (CUresult)ANSWER(name, kernel->code->name) : CUDA_ERROR_INVALID_HANDLE;
+}
+
+static CUresult get_function_name(const char **name, CUfunction function) {
+  if (!is_function(function)) return CUDA_ERROR_INVALID_HANDLE;
+  return (CUresult)ANSWER(name, modules_find_kernel(function)->code->name);
+}
+
+static CUresult get_context(CUcontext *context) { return (CUresult)ANSWER(context, &primary_context); }
+
+static struct layout layout_2d(CUmemorytype type, const void *host, CUdeviceptr device, size_t pitch,
+                               size_t x, size_t y) {
+  const uintptr_t base = type == CU_MEMORYTYPE_HOST ? (uintptr_t)host : device;
+  return (struct layout){(void *)(base + y * pitch + x), pitch, 0};
+}
+
+static CUresult copy_2d(const CUDA_MEMCPY2D *c, CUstream stream) {
+  if (!c) return CUDA_ERROR_INVALID_VALUE;
+  return (CUresult)transfer_copy(
+      layout_2d(c->dstMemoryType, c->dstHost, c->dstDevice, c->dstPitch, c->dstXInBytes, c->dstY),
+      layout_2d(c->srcMemoryType, c->srcHost, c->srcDevice, c->srcPitch, c->srcXInBytes, c->srcY),
+      (struct cudaExtent){c->WidthInBytes, c->Height, 1}, cudaMemcpyDefault, stream, TRANSFER_ASYNC);
+}
+
+// No graph can be made, so no handle is valid.
+static CUresult refuse_handle(void) { return CUDA_ERROR_INVALID_VALUE; }
 
 typedef void any_function(void);
 
@@ -173,6 +214,19 @@ static const struct {
     {SERVES(cuEventQuery, query_event)},
     {SERVES(cuEventSynchronize, wait_for_event)},
     {SERVES(cuKernelGetParamInfo, get_parameter)},
+    {SERVES(cuFuncGetParamInfo, get_function_parameter)},
+    {SERVES(cuKernelGetName, get_kernel_name)},
+    {SERVES(cuFuncGetName, get_function_name)},
+    {SERVES(cuCtxGetCurrent, get_context)},
+    {SERVES(cuMemcpy2DAsync, copy_2d)},
+    {"cuGraphGetNodes", (any_function *)refuse_handle},
+    {"cuGraphNodeGetType", (any_function *)refuse_handle},
+    {"cuGraphKernelNodeGetParams", (any_function *)refuse_handle},
+    {"cuGraphKernelNodeGetAttribute", (any_function *)refuse_handle},
+    {"cuGraphMemcpyNodeGetParams", (any_function *)refuse_handle},
+    {"cuGraphMemsetNodeGetParams", (any_function *)refuse_handle},
+    {"cuGraphHostNodeGetParams", (any_function *)refuse_handle},
+    {"cuGraphChildGraphNodeGetGraph", (any_function *)refuse_handle},
 };
 
 // Only the calls in which a null stream is the legacy stream exist.

@@ -121,9 +121,10 @@ void __cudaRegisterFunction(void **handle, const void *host_function, const char
   if (!code->name || modules_find_kernel(host_function)) return;
   struct CUkern_st *kernel = malloc(sizeof *kernel);
   if (!kernel) give_up();
-  *kernel = (struct CUkern_st){code, DEVICE_SHARED_PER_BLOCK - (int)code->shared_bytes};
+  *kernel = (struct CUkern_st){code, host_function, DEVICE_SHARED_PER_BLOCK - (int)code->shared_bytes, {0}};
   remember(&kernels, host_function, kernel);
   remember(&kernels, kernel, kernel);
+  remember(&kernels, &kernel->function, kernel);
 }
 
 void __cudaRegisterVar(void **handle, const void *host_variable, const char *unused, const char *name) {

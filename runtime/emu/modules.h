@@ -4,13 +4,17 @@
 
 #include "api.h"
 
-// What a cudaKernel_t points to.
+// What a cudaKernel_t points to. The driver tells it from a CUfunction, which points to a member.
 struct CUkern_st {
   const struct emu_kernel *code;
+  const void *host_function;
   _Atomic int dynamic_shared_limit;
+  struct CUfunc_st {
+    char unused;
+  } function;
 };
 
-// Takes a kernel's host function or its handle.
+// Takes a kernel's host function or either of its handles.
 struct CUkern_st *modules_find_kernel(const void *function);
 const struct emu_variable *modules_find_variable(const void *symbol);
 cudaError_t modules_describe_parameter(const void *function, size_t index, size_t *offset, size_t *size);
