@@ -39,3 +39,19 @@ share_out() {
   for worker in "${workers[@]}"; do wait "$worker" || status=1; done
   return "$status"
 }
+
+# batches FIRST COUNT: a line of seeds for each batch. A batch has one of GENERATE's dialects,
+# and at most BATCH seeds.
+batches() {
+  local dialects last=$(($1 + $2 - 1)) span start seed
+  dialects=$("$GENERATE" --dialects) || return
+  span=$((${BATCH:-100} * dialects))
+  for ((start = $1; start <= last; start += span)); do
+    for ((seed = start; seed < start + dialects && seed <= last; seed++)); do
+      seq -s ' ' "$seed" "$dialects" $((start + span - 1 < last ? start + span - 1 : last))
+    done
+  done
+}
+
+# for_each_batch FUNCTION FIRST COUNT: calls it with the seeds of each.
+for_each_batch() { batches "$2" "$3" >"$results/batches" && share_out "$1" "$results/batches"; }

@@ -2,17 +2,21 @@
 FIRST ?= 0
 GENERATOR := $(BUILD)/fuzz/generate
 GENERATOR_OBJECTS := $(call objects,tests/fuzz/generator/*.c)
+CONCURRENT_GENERATOR := $(BUILD)/fuzz/generate-concurrent
+CONCURRENT_OBJECTS := $(call objects,tests/fuzz/concurrent/generator/*.c tests/fuzz/generator/text.c)
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 
 # Most rules of the grammar leave their last columns out.
-$(GENERATOR_OBJECTS): PART_FLAGS := -Wno-missing-field-initializers
+$(GENERATOR_OBJECTS) $(CONCURRENT_OBJECTS): PART_FLAGS := -Wno-missing-field-initializers
 
 $(GENERATOR): $(GENERATOR_OBJECTS)
+$(CONCURRENT_GENERATOR): $(CONCURRENT_OBJECTS)
+$(GENERATOR) $(CONCURRENT_GENERATOR):
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@
 
-.PHONY: generator fuzz-tools fuzz fuzz-gpu fuzz-drops csmith
-generator: $(GENERATOR)
+.PHONY: generator fuzz-tools fuzz fuzz-gpu fuzz-concurrent fuzz-concurrent-gpu fuzz-drops csmith
+generator: $(GENERATOR) $(CONCURRENT_GENERATOR)
 
 # Only adsmcc itself gets the sanitizers. The libraries beside it go into programs that are linked without.
 fuzz-tools: tools
@@ -29,6 +33,12 @@ fuzz: fuzz-tools
 
 fuzz-gpu: fuzz-tools
 	@$(FUZZ)/build-for-gpu $(FIRST) $(or $(COUNT),500) $(BUILD)/fuzz/gpu $(GPU_FLAGS)
+
+fuzz-concurrent: fuzz-tools
+	@$(FUZZ)/concurrent/run $(FIRST) $(or $(COUNT),2000)
+
+fuzz-concurrent-gpu: fuzz-tools
+	@$(FUZZ)/concurrent/build-for-gpu $(FIRST) $(or $(COUNT),500) $(BUILD)/fuzz/concurrent-gpu $(GPU_FLAGS)
 
 fuzz-drops: fuzz-tools
 	@$(FUZZ)/drop-calls $(FIRST) $(or $(COUNT),1000)

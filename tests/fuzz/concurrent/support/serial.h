@@ -1,0 +1,33 @@
+// The oracle's stand-ins for CUDA and for parallel.h.
+#ifndef SERIAL_H
+#define SERIAL_H
+
+#define __global__
+#define __device__
+#define THREAD 0
+#define THREADS 1
+#define LAUNCH(kernel) kernel
+
+typedef int cudaStream_t, cudaError_t;
+#define cudaStreamSynchronize(stream) 0
+#define cudaMemcpy(to, from, size, kind) (memcpy(to, from, size), 0)
+#define cudaMemcpyAsync(to, from, size, kind, stream) (memcpy(to, from, size), 0)
+#define cudaMemset(to, value, size) (memset(to, value, size), 0)
+#define cudaMemsetAsync(to, value, size, stream) (memset(to, value, size), 0)
+#define cudaLaunchHostFunc(stream, function, argument) ((function)(argument), 0)
+#define cudaStreamAddCallback(stream, function, argument, flags) ((function)(0, 0, argument), 0)
+
+#define launch_by_call(stream, kernel, ...) kernel(__VA_ARGS__)
+#define stir_in_a_passing_stream stir
+#define allocate(size) ((byte *)malloc(size))
+#define allocate_pinned allocate
+#define release free
+#define release_pinned free
+
+static inline void dawdle() {}
+static inline void make_barrier(int, int) {}
+static inline void wait_for_device() {}
+static inline void open_parallel(unsigned) {}
+static inline void close_parallel() {}
+
+#endif
