@@ -32,10 +32,8 @@ static bool fits(struct span span) {
   return object && (span.size == ADSM_REST || span.size <= object_end(object) - begin);
 }
 
-static void touch(struct span span, adsmMode mode) {
-  const uintptr_t begin = (uintptr_t)span.pointer;
-  struct object *object = heap_find(begin);
-  if (object) work_touch(object, begin, begin + smaller(span.size, object->size), mode);
+static void touch(struct touches *touches, struct span span, adsmMode mode) {
+  touches_add(touches, (uintptr_t)span.pointer, span.size, mode);
 }
 
 cudaError_t copy_begin(struct copy *copy, const struct span *to, const struct span *from, size_t count) {
@@ -46,13 +44,15 @@ cudaError_t copy_begin(struct copy *copy, const struct span *to, const struct sp
   if (!copy->shared) return cudaSuccess;
   // Managed memory passes for either side, so the program's word on the direction means nothing.
   if ((unsigned)copy->kind < cudaMemcpyDefault) copy->kind = cudaMemcpyDefault;
-  // The call would wait for earlier work anyway; here it does so before taking the lock.
+  // The call would wait for earlier work anyway; here it does so before the states change.
   const cudaError_t error = copy->blocking ? cudaStreamSynchronize(copy->stream) : cudaSuccess;
-  copy->bracketed = !error && work_begin(copy->stream);
-  if (!copy->bracketed) return error;
-  for (size_t i = 0; i < count; i++) touch(from[i], ADSM_READING);
-  for (size_t i = 0; i < count; i++) touch(to[i], to[i].dense ? ADSM_OVERWRITING : ADSM_WRITING);
-  work_ready();
+  struct touches *touches = error ? NULL : work_begin(copy->stream);
+  if (!touches) return error;
+  for (size_t i = 0; i < count; i++) {
+    touch(touches, from[i], ADSM_READING);
+    touch(touches, to[i], to[i].dense ? ADSM_OVERWRITING : ADSM_WRITING);
+  }
+  copy->bracketed = work_ready();
   return cudaSuccess;
 }
 

@@ -10,6 +10,7 @@
 #define DRIVER_CALLS(X)                                                                                      \
   X(cuCtxPopCurrent)                                                                                         \
   X(cuCtxPushCurrent)                                                                                        \
+  X(cuCtxSynchronize)                                                                                        \
   X(cuDeviceGet)                                                                                             \
   X(cuDeviceGetAttribute)                                                                                    \
   X(cuDevicePrimaryCtxRelease)                                                                               \
@@ -31,6 +32,7 @@
   X(cuMemRelease)                                                                                            \
   X(cuMemSetAccess)                                                                                          \
   X(cuMemUnmap)                                                                                              \
+  X(cuMemcpy2DAsync)                                                                                         \
   X(cuMemcpyDtoHAsync)                                                                                       \
   X(cuMemcpyHtoDAsync)                                                                                       \
   X(cuMemsetD8Async)                                                                                         \

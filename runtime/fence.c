@@ -1,17 +1,18 @@
 #include "fence.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 #include "lock.h"
 
-// Past this many streams, adding to a set first asks which of its work has finished.
+// Past this many uses, adding to a set asks which of its work has finished, and joins ranges.
 enum { CROWDED_SET = 16 };
 
 struct fence {
   CUevent event;
   unsigned long long stream;
   unsigned references;
-  bool finished;
+  bool finished, covers_device;
   struct fence *next_spare;
 };
 
@@ -32,10 +33,10 @@ static struct fence *take_spare(void) {
 struct fence *fence_record(CUstream stream) {
   struct fence *fence = take_spare();
   fence->references = 1;
-  // This fails only once a kernel has failed. The program gets that error from its own next call,
-  // and a fetch ends it.
-  fence->finished =
-      driver.cuStreamGetId(stream, &fence->stream) || driver.cuEventRecord(fence->event, stream);
+  fence->finished = false;
+  // If this fails, the program gets the error from its own next call or, at the latest, a fetch ends it.
+  fence->covers_device = stream == FENCE_ANY_STREAM || driver.cuStreamGetId(stream, &fence->stream) ||
+                         driver.cuEventRecord(fence->event, stream);
   return fence;
 }
 
@@ -45,17 +46,25 @@ void fence_drop(struct fence *fence) {
   spares = fence;
 }
 
-static void must_have_run(CUresult result) {
-  driver_must(result, "a kernel or copy that uses shared memory");
-}
-
 void fence_wait(struct fence *fence) {
-  must_have_run(driver.cuEventSynchronize(fence->event));
+  const bool covers_device = fence->covers_device;
+  fence->references++;
+  // Other threads go on meanwhile: the kernel may be waiting for one of them.
+  lock_drop();
+  const int program_errno = errno;
+  driver_enter();
+  const CUresult result = covers_device ? driver.cuCtxSynchronize() : driver.cuEventSynchronize(fence->event);
+  driver_leave();
+  errno = program_errno;
+  lock_take();
+  driver_must(result, "a kernel or copy that uses shared memory");
   fence->finished = true;
+  fence_drop(fence);
 }
 
-static bool has_finished(struct fence *fence) {
-  if (!fence->finished) fence->finished = driver.cuEventQuery(fence->event) == CUDA_SUCCESS;
+bool fence_has_finished(struct fence *fence) {
+  if (!fence->finished && !fence->covers_device)
+    fence->finished = driver.cuEventQuery(fence->event) == CUDA_SUCCESS;
   return fence->finished;
 }
 
@@ -64,54 +73,55 @@ static void remove_use(struct fence_set *set, size_t index) {
   set->uses.items[index] = set->uses.items[--set->uses.count];
 }
 
-void fence_add(struct fence_set *set, struct fence *fence, bool writes) {
+static bool comes_after(const struct fence *later, const struct fence *earlier) {
+  return later->covers_device == earlier->covers_device &&
+         (later->covers_device || later->stream == earlier->stream);
+}
+
+void fence_add(struct fence_set *set, struct fence_use added) {
   const bool crowded = set->uses.count >= CROWDED_SET;
-  fence->references++;
+  added.fence->references++;
   for (size_t i = set->uses.count; i-- > 0;) {
     const struct fence_use use = set->uses.items[i];
-    const bool implied = use.fence->stream == fence->stream && (writes || !use.writes);
-    if (implied || use.fence->finished || (crowded && has_finished(use.fence))) remove_use(set, i);
+    const bool is_covered = added.begin <= use.begin && added.end >= use.end;
+    if (use.fence->finished || (crowded && fence_has_finished(use.fence))) {
+      remove_use(set, i);
+    } else if (comes_after(added.fence, use.fence) && (added.writes || !use.writes) &&
+               (is_covered || (crowded && added.writes == use.writes))) {
+      added.begin = smaller(added.begin, use.begin);
+      added.end = larger(added.end, use.end);
+      remove_use(set, i);
+    }
   }
-  LIST_PUSH(set->uses, (struct fence_use){fence, writes});
+  LIST_PUSH(set->uses, added);
 }
 
 void fence_clear(struct fence_set *set) {
   while (set->uses.count) remove_use(set, 0);
 }
 
-static struct fence *pending_in(struct fence_set *set, enum fence_filter filter) {
+static struct fence *pending_in(struct fence_set *set, struct fence_query query) {
   for (size_t i = set->uses.count; i-- > 0;) {
     const struct fence_use use = set->uses.items[i];
-    if (filter == WRITERS && !use.writes) continue;
-    if (!has_finished(use.fence)) return use.fence;
+    if ((query.filter == WRITERS && !use.writes) || use.begin >= query.end || use.end <= query.begin)
+      continue;
+    if (!fence_has_finished(use.fence)) return use.fence;
     remove_use(set, i);
   }
   return NULL;
 }
 
-static struct fence *pending(struct fence_set *set, enum fence_filter filter) {
-  struct fence *fence = pending_in(set, filter);
-  return fence ? fence : pending_in(&fences_on_everything, filter);
+static struct fence *pending(struct fence_set *set, struct fence_query query) {
+  struct fence *fence = pending_in(set, query);
+  return fence ? fence : pending_in(&fences_on_everything, query);
 }
 
-bool fence_is_pending(struct fence_set *set, enum fence_filter filter) {
-  return pending(set, filter) != NULL;
-}
+bool fence_is_pending(struct fence_set *set, struct fence_query query) { return pending(set, query) != NULL; }
 
-bool fence_await(struct fence_set *set, enum fence_filter filter) {
-  struct fence *fence = pending(set, filter);
-  if (!fence) return false;
-  fence->references++;
-  // Other threads go on meanwhile: the kernel may be waiting for one of them.
-  lock_drop();
-  driver_enter();
-  const CUresult result = driver.cuEventSynchronize(fence->event);
-  driver_leave();
-  lock_take();
-  must_have_run(result);
-  fence->finished = true;
-  fence_drop(fence);
-  return true;
+bool fence_await(struct fence_set *set, struct fence_query query) {
+  struct fence *fence = pending(set, query);
+  if (fence) fence_wait(fence);
+  return fence != NULL;
 }
 
 void fence_close(void) {

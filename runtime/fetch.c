@@ -6,6 +6,7 @@
 #include "arena.h"
 #include "check.h"
 #include "heap.h"
+#include "lease.h"
 #include "lock.h"
 #include "settings.h"
 #include "shadow.h"
@@ -71,7 +72,7 @@ static void gather_with_neighbours(struct object *object) {
     return;
   }
   for (struct object *each = heap_next(begin, end); each; each = heap_next(object_end(each), end))
-    if (each == object || (each->blocks_in[STALE] && !fence_is_pending(&each->fences, WRITERS)))
+    if (each == object || (each->blocks_in[STALE] && !lease_work_is_pending(each, WRITERS)))
       gather_stale(blocks_of(each));
 }
 
@@ -99,7 +100,7 @@ static void read_ahead(struct blocks wanted) {
   const bool continues = wanted.first > object->streak_start && wanted.first <= object->streak_end;
   if (!continues) object->streak_start = wanted.first;
   object->streak_end = continues ? larger(object->streak_end, wanted.end) : wanted.end;
-  if (!continues || !object->blocks_in[STALE] || fence_is_pending(&object->fences, WRITERS)) return;
+  if (!continues || !object->blocks_in[STALE] || lease_work_is_pending(object, WRITERS)) return;
 
   const size_t window =
       smaller((wanted.end - object->streak_start) / READ_AHEAD_DIVISOR, MAX_READ_AHEAD_BLOCKS);
@@ -131,8 +132,8 @@ static void prefault(struct blocks wanted) {
 void fetch_range(struct object *object, uintptr_t begin, uintptr_t end, adsmMode mode) {
   const bool rolling = settings()->protocol == PROTOCOL_ROLLING;
   fetch_settle();
-  while (!blocks_allow(blocks_touching(object, begin, end), CLEAN) && fence_await(&object->fences, WRITERS))
-    continue;
+  if (!blocks_allow(blocks_touching(object, begin, end), CLEAN))
+    lease_await_work(object, begin, end, WRITERS);
   const struct blocks wanted = blocks_touching(object, begin, end);
   if (wanted.first == wanted.end || object->extent->mapped) return;
 

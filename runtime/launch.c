@@ -6,7 +6,6 @@
 
 #include "lock.h"
 #include "mapped.h"
-#include "scan.h"
 #include "work.h"
 
 // How deeply launches may nest in each other's arguments and still keep their summaries.
@@ -62,37 +61,16 @@ static size_t parameter_size(cudaKernel_t kernel, size_t index) {
   return *size;
 }
 
-// Calls `visit` for each object that the parameters point to. Returns false if they may reach more:
-// an address beside an object, as of an array that is counted from 1, tells nothing.
-static bool for_each_object(cudaKernel_t kernel, void *const *arguments, adsmParameters parameters,
-                            void (*visit)(struct object *object)) {
-  if (parameters & ANY) return false;
+static void add_parameters(struct touches *touches, cudaKernel_t kernel, void *const *arguments,
+                           adsmParameters parameters, adsmMode mode) {
   for (; parameters; parameters &= parameters - 1) {
-    const size_t index = (size_t)__builtin_ctzll(parameters), size = parameter_size(kernel, index);
-    if (!size) return false;
-    struct scan scan = {arguments[index], size};
-    for (uintptr_t address; (address = scan_next(&scan));) {
-      struct object *object = heap_find(address);
-      if (object) visit(object);
-      if (!object && scan_was_aligned(&scan)) return false;
-    }
+    const size_t index = (size_t)__builtin_ctzll(parameters);
+    const size_t size = index == ADSM_ANY_PARAMETER ? 0 : parameter_size(kernel, index);
+    if (size)
+      touches_add_stored(touches, arguments[index], size, mode);
+    else
+      touches_add_everything(touches, mode);
   }
-  return true;
-}
-
-static void touch_to_read(struct object *object) {
-  work_touch(object, object->start, object_end(object), ADSM_READING);
-}
-
-static void touch_to_write(struct object *object) {
-  work_touch(object, object->start, object_end(object), ADSM_WRITING);
-}
-
-static _Thread_local bool moved_any;
-
-static void move(struct object *object) {
-  moved_any |= !object->extent->mapped;
-  mapped_move(object);
 }
 
 static void map_polled(cudaKernel_t kernel, void *const *arguments, const adsmSummary *summary) {
@@ -100,33 +78,29 @@ static void map_polled(cudaKernel_t kernel, void *const *arguments, const adsmSu
   snprintf(cause, sizeof cause,
            "%s: this kernel polls memory while it runs; give it only what it trades with the host",
            summary->site);
+  struct touches polled = {0};
   lock_take();
-  moved_any = false;
-  if (driver.context && !for_each_object(kernel, arguments, summary->polls, move))
-    mapped_everything(cause);
-  else if (moved_any)
-    report_notice("some objects are mapped, which is correct but slow: %s", cause);
+  if (driver.context) add_parameters(&polled, kernel, arguments, summary->polls, ADSM_WRITING);
+  mapped_move_touched(&polled, cause);
   lock_drop();
+  touches_free(&polled);
 }
 
 bool launch_begin(cudaKernel_t kernel, void *const *arguments, CUstream stream) {
   const adsmSummary summary = summaries.popped.site ? summaries.popped : open_summary;
   summaries.popped = open_summary;
   if (summary.polls) map_polled(kernel, arguments, &summary);
-  if (!work_begin(stream)) return false;
-  if (!for_each_object(kernel, arguments, summary.writes, touch_to_write))
-    work_touch_everything(ADSM_WRITING);
-  else if (!for_each_object(kernel, arguments, summary.reads, touch_to_read))
-    work_touch_everything(ADSM_READING);
-  work_ready();
-  return true;
+  struct touches *touches = work_begin(stream);
+  if (!touches) return false;
+  add_parameters(touches, kernel, arguments, summary.writes, ADSM_WRITING);
+  add_parameters(touches, kernel, arguments, summary.reads & ~summary.writes, ADSM_READING);
+  return work_ready();
 }
 
 bool launch_begin_open(CUstream stream) {
-  if (!work_begin(stream)) return false;
-  work_touch_everything(ADSM_WRITING);
-  work_ready();
-  return true;
+  struct touches *touches = work_begin(stream);
+  if (touches) touches_add_everything(touches, ADSM_WRITING);
+  return touches && work_ready();
 }
 
 void launch_reset(void) {

@@ -7,6 +7,7 @@
 
 #include "fetch.h"
 #include "hold.h"
+#include "lease.h"
 #include "lock.h"
 #include "settings.h"
 #include "stats.h"
@@ -68,9 +69,8 @@ void mapped_close(void) {
 }
 
 static bool await_work_on(struct extent *extent) {
-  for (size_t slot = 0; slot < extent->slot_count; slot++)
-    if (extent->objects[slot].size && fence_await(&extent->objects[slot].fences, READERS_AND_WRITERS))
-      return true;
+  for (struct object *each = extent->objects; each < extent->objects + extent->slot_count; each++)
+    if (each->size && lease_await_work(each, each->start, object_end(each), READERS_AND_WRITERS)) return true;
   return false;
 }
 
@@ -114,6 +114,24 @@ void mapped_move(struct object *object) {
     lock_drop();
     nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
     lock_take();
+  }
+}
+
+static void tell_once(const char *cause) {
+  static LIST(char *) told;
+  for (size_t i = 0; i < told.count; i++)
+    if (strcmp(told.items[i], cause) == 0) return;
+  LIST_PUSH(told, report_if_null(strdup(cause)));
+  report_notice("some objects are mapped, which is correct but slow: %s", cause);
+}
+
+void mapped_move_touched(const struct touches *touches, const char *cause) {
+  if (touches_everything(touches)) mapped_everything(cause);
+  for (size_t i = 0; i < touches->ranges.count; i++) {
+    struct object *object = heap_find(touches->ranges.items[i].begin);
+    if (!object || object->extent->mapped) continue;
+    tell_once(cause);
+    mapped_move(object);
   }
 }
 

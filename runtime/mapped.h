@@ -4,6 +4,7 @@
 #define ADSM_MAPPED_H
 
 #include "heap.h"
+#include "touches.h"
 
 // Returns zeroed memory, or NULL.
 void *mapped_allocate(size_t size);
@@ -20,6 +21,8 @@ void mapped_close(void);
 
 // These may drop the lock, to wait for the work that touches what they move.
 void mapped_move(struct object *object);
+// The user is told each cause once, if it moves anything.
+void mapped_move_touched(const struct touches *touches, const char *cause);
 // Every object, now and later. The user is told the first cause, which should end with what to do.
 void mapped_everything(const char *cause);
 bool mapped_is_everything(void);

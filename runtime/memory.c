@@ -4,6 +4,7 @@
 
 #include "arena.h"
 #include "fresh.h"
+#include "lease.h"
 #include "lock.h"
 #include "mapped.h"
 #include "stats.h"
@@ -60,6 +61,7 @@ cudaError_t adsmMalloc(void **pointer, size_t size) {
 
 static bool release(uintptr_t start) {
   struct object *object = heap_find(start);
+  if (object && lease_await_merges(object)) object = heap_find(start);
   if (object && object->start == start)
     heap_free(object);
   else if (mapped_find(start) == start)
@@ -96,6 +98,7 @@ void memory_reset(void) {
   if (!driver.context || cudaGetDevice(&device) || device != driver.ordinal) return;
   cudaDeviceSynchronize();
   lock_take();
+  lease_await_all(0, UINTPTR_MAX);
   heap_close();
   mapped_close();
   fence_close();

@@ -9,29 +9,21 @@
 // Most of a twin is unchanged, and is passed over this many bytes at a time.
 enum { COMPARED_AT_ONCE = 256 };
 
-struct twin {
-  uintptr_t address;
-  size_t size;
-  char *copies; // from before the work, then from after it
-};
-
-static LIST(struct twin) twins;
-
-void twin_add(struct blocks run) {
+void twins_add(struct twins *twins, struct blocks run) {
   const size_t size = blocks_size(run);
-  LIST_PUSH(twins, (struct twin){blocks_address(run), size, report_if_null(calloc(2, size))});
+  LIST_PUSH(twins->each, (struct twin){blocks_address(run), size, report_if_null(calloc(2, size))});
 }
 
-bool twin_any(void) { return twins.count > 0; }
-
-static void download(size_t which) {
-  for (const struct twin *twin = twins.items; twin < twins.items + twins.count; twin++)
+static void download(const struct twins *twins, size_t which) {
+  for (size_t i = 0; i < twins->each.count; i++) {
+    const struct twin *twin = &twins->each.items[i];
     transfer_add(twin->address, twin->copies + which * twin->size, twin->size);
+  }
   stats_add(BYTES_TO_HOST, transfer_run(TO_HOST));
 }
 
-void twin_take_copies(void) {
-  if (twin_any()) download(0);
+void twins_take_copies(const struct twins *twins) {
+  if (twins->each.count) download(twins, 0);
 }
 
 // Volatile, so that unchanged bytes, which another thread may be storing to, are never rewritten.
@@ -44,12 +36,14 @@ void twin_apply(volatile char *host, const char *before, const char *after, size
   }
 }
 
-void twin_merge(void) {
-  if (!twin_any()) return;
-  download(1);
-  for (const struct twin *twin = twins.items; twin < twins.items + twins.count; twin++) {
+void twins_merge(const struct twins *twins) {
+  download(twins, 1);
+  for (size_t i = 0; i < twins->each.count; i++) {
+    const struct twin *twin = &twins->each.items[i];
     twin_apply((char *)twin->address, twin->copies, twin->copies + twin->size, twin->size);
-    free(twin->copies);
   }
-  twins.count = 0;
+}
+
+void twins_discard(struct twins *twins) {
+  while (twins->each.count) free(twins->each.items[--twins->each.count].copies);
 }

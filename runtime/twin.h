@@ -6,14 +6,25 @@
 
 #include "object.h"
 
-void twin_add(struct blocks run);
-bool twin_any(void);
+struct twin {
+  uintptr_t address;
+  size_t size;
+  char *copies; // from before the work, then from after it
+};
+
+struct twins {
+  LIST(struct twin) each;
+};
+
+void twins_add(struct twins *twins, struct blocks run);
 
 // Call this after the uploads and before the work.
-void twin_take_copies(void);
+void twins_take_copies(const struct twins *twins);
 
 // Call this after the work has finished.
-void twin_merge(void);
+void twins_merge(const struct twins *twins);
+
+void twins_discard(struct twins *twins);
 
 // Stores on the host just the bytes in which `after` differs from `before`.
 void twin_apply(volatile char *host, const char *before, const char *after, size_t size);

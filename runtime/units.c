@@ -22,7 +22,7 @@ static void *defined; // a search tree of symbols
 static LIST(struct claim) taken;
 static LIST(struct claim) trusted;
 static const char *cause_for_all;
-static bool certified, reviewed, has_foreign_kernels, has_unseen_streams;
+static bool certified, reviewed, has_foreign_kernels, has_unseen_handles;
 
 // Callees known to be translated, by the address of their name, for calls that take no lock.
 static _Atomic(const char *) known_translated[CACHE_SIZE];
@@ -38,11 +38,11 @@ static void on_kernel(struct claim claim) { kernels_declare(claim.name, claim.de
 
 static void on_hides(struct claim claim) {
   has_foreign_kernels |= strcmp(claim.name, "kernels") == 0;
-  has_unseen_streams |= strcmp(claim.name, "streams") == 0;
+  has_unseen_handles |= strcmp(claim.name, "handles") == 0;
 }
 
 bool units_hide_kernels(void) { return has_foreign_kernels; }
-bool units_hide_streams(void) { return has_unseen_streams; }
+bool units_hide_handles(void) { return has_unseen_handles; }
 
 static void on_maps(struct claim claim) {
   if (!cause_for_all) cause_for_all = claim.detail;

@@ -10,7 +10,7 @@ void units_review(void);
 
 // Whether a kernel may have come from elsewhere than a translated file, perhaps under the name of one.
 bool units_hide_kernels(void);
-// Whether a library's handle may have been given a stream out of sight.
-bool units_hide_streams(void);
+// Whether a library's handle may be used out of sight: given a stream, or asked for what it keeps.
+bool units_hide_handles(void);
 
 #endif

@@ -1,147 +1,121 @@
 #include "work.h"
 
-#include "check.h"
+#include <stdlib.h>
+
+#include "handover.h"
 #include "heap.h"
-#include "hold.h"
 #include "lock.h"
 #include "mapped.h"
-#include "settings.h"
-#include "shadow.h"
-#include "stats.h"
-#include "transfer.h"
-#include "twin.h"
 #include "units.h"
 
-struct touch {
-  struct object *object; // NULL: every object
-  bool writes;
+struct work {
+  struct lease lease;
+  struct handover handover;
+  CUstream stream;
+  int program_cancel_state;
+  struct work *next; // the one around it, or the next spare
 };
 
-// Blocks that this work took out of a state.
-struct change {
-  struct blocks run;
-  enum state before, after;
-  bool overwritten;
-};
-
-static CUstream work_stream;
-static LIST(struct touch) touches;
-static LIST(struct change) changes;
+// A library may call back into the program, which may launch.
+static _Thread_local struct work *innermost;
+static struct work *spares;
 
 static bool is_capturing(CUstream stream) {
   CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
-  driver.cuStreamIsCapturing(stream, &status);
+  if (stream != FENCE_ANY_STREAM) driver.cuStreamIsCapturing(stream, &status);
   return status != CU_STREAM_CAPTURE_STATUS_NONE;
 }
 
-bool work_begin(CUstream stream) {
-  if (!__atomic_load_n(&adsmArena.size, __ATOMIC_ACQUIRE)) return false;
+static void push_work(CUstream stream) {
+  struct work *work = spares ? spares : report_if_null(calloc(1, sizeof *work));
+  spares = work->next;
+  work->next = innermost;
+  work->stream = stream;
+  touches_clear(&work->lease.touches);
+  innermost = work;
+}
+
+static void pop_work(void) {
+  struct work *work = innermost;
+  innermost = work->next;
+  work->next = spares;
+  spares = work;
+}
+
+struct touches *work_begin(CUstream stream) {
+  if (!__atomic_load_n(&adsmArena.size, __ATOMIC_ACQUIRE)) return NULL;
   int device = 0;
-  if (cudaGetDevice(&device)) return false;
+  if (cudaGetDevice(&device)) return NULL;
   lock_take();
   units_review();
   mapped_note_device(device);
   if (!driver.context || mapped_is_everything() || is_capturing(stream)) {
     lock_drop();
+    return NULL;
+  }
+  push_work(stream);
+  return &innermost->lease.touches;
+}
+
+bool work_ready(void) {
+  struct work *work = innermost;
+  if (!touches_any(&work->lease.touches)) {
+    pop_work();
+    lock_drop();
     return false;
   }
-  work_stream = stream;
-  touches.count = changes.count = 0;
+  lease_await_turn(&work->lease.touches);
+  handover_make(&work->handover, &work->lease);
+  lease_open(&work->lease);
+  lock_drop();
+  // A thread that was cancelled now would leave its lease open.
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &work->program_cancel_state);
   return true;
 }
 
-static void change(struct blocks rest, enum state before, enum state after, bool overwritten) {
-  for (struct blocks run; blocks_next_run(&rest, before, &run);) {
-    blocks_set(run, after);
-    LIST_PUSH(changes, (struct change){run, before, after, overwritten});
+static void note_fence(const struct touches *touches, struct fence *fence) {
+  if (touches_everything(touches))
+    fence_add(&fences_on_everything, (struct fence_use){fence, 0, UINTPTR_MAX, touches->writes_all});
+  for (size_t i = 0; i < touches->ranges.count && !touches->writes_all; i++) {
+    const struct touch touch = touches->ranges.items[i];
+    struct object *object = heap_find(touch.begin);
+    if (object && !object->extent->mapped)
+      fence_add(&object->fences,
+                (struct fence_use){fence, touch.begin, touch.end, touch.mode != ADSM_READING});
   }
 }
 
-// A block that this work already reads is clean though not yet uploaded, and cannot be compared.
-static bool is_touched(const struct object *object) {
-  for (size_t i = 0; i < touches.count; i++)
-    if (!touches.items[i].object || touches.items[i].object == object) return true;
-  return false;
-}
-
-static void hand_over(struct blocks blocks, adsmMode mode) {
-  if (mode != ADSM_READING) shadow_find_stores(blocks);
-  if (mode != ADSM_READING) change(blocks, CLEAN, STALE, false);
-  change(blocks, DIRTY, mode == ADSM_READING ? CLEAN : STALE, false);
-}
-
-static void verify(struct blocks blocks) {
-  if (settings()->check && !is_touched(blocks.object)) check_clean(blocks);
-}
-
-void work_touch(struct object *object, uintptr_t begin, uintptr_t end, adsmMode mode) {
-  if (object->extent->mapped) return;
-  const struct blocks blocks = blocks_touching(object, begin, end);
-  verify(blocks);
-  if (mode == ADSM_OVERWRITING && !object->shadow)
-    change(blocks_within(object, begin, end), DIRTY, STALE, true);
-  hand_over(blocks, mode);
-  LIST_PUSH(touches, (struct touch){object, mode != ADSM_READING});
-}
-
-void work_touch_everything(adsmMode mode) {
-  struct object *object = settings()->check ? object_first(WITH_CURRENT) : NULL;
-  for (; object; object = object_next(object, WITH_CURRENT)) verify(blocks_of(object));
-  while ((object = object_first(WITH_DIRTY))) hand_over(blocks_of(object), mode);
-  while (mode != ADSM_READING && (object = object_first(WITH_CURRENT))) hand_over(blocks_of(object), mode);
-  LIST_PUSH(touches, (struct touch){NULL, mode != ADSM_READING});
-}
-
-static struct blocks held_part(struct blocks run, const struct hold *hold) {
-  const uintptr_t begin = blocks_address(run);
-  return blocks_touching(run.object, larger(hold->begin, begin),
-                         smaller(hold->end, begin + blocks_size(run)));
-}
-
-// Held blocks go back to the state that they had. If the work may write them, twins catch its changes.
-static void keep_held(struct change *change, const struct hold *hold) {
-  struct blocks rest = held_part(change->run, hold);
-  if (rest.first == rest.end || (change->after == CLEAN && !hold->writes)) return;
-  change->overwritten = false;
-  for (struct blocks run; blocks_next_run(&rest, change->after, &run);) {
-    blocks_set(run, change->before);
-    if (change->after == STALE) twin_add(run);
+static void record(struct work *work) {
+  struct fence *fence = fence_record(work->stream);
+  note_fence(&work->lease.touches, fence);
+  if (work->lease.twins.each.count) {
+    fence_wait(fence);
+    twins_merge(&work->lease.twins);
   }
-}
-
-void work_ready(void) {
-  if (changes.count) {
-    const struct hold_list *list = hold_collect();
-    for (size_t i = changes.count; i-- > 0;)
-      for (size_t k = 0; k < list->holds.count; k++) keep_held(&changes.items[i], &list->holds.items[k]);
-    for (const struct change *each = changes.items; each < changes.items + changes.count; each++)
-      if (each->before == DIRTY && !each->overwritten)
-        transfer_add(blocks_address(each->run), shadow_outgoing(each->run), blocks_size(each->run));
-    stats_add(BYTES_TO_DEVICE, transfer_run(TO_DEVICE));
-    twin_take_copies();
-  }
-  // The program's call runs in the program's own context and capture mode.
-  driver_leave();
-}
-
-static void record(void) {
-  if (!touches.count) return;
-  struct fence *fence = fence_record(work_stream);
-  for (const struct touch *touch = touches.items; touch < touches.items + touches.count; touch++)
-    fence_add(touch->object ? &touch->object->fences : &fences_on_everything, fence, touch->writes);
-  if (twin_any()) fence_wait(fence);
   fence_drop(fence);
 }
 
-cudaError_t work_end(cudaError_t queued) {
-  driver_enter();
-  if (!queued) record();
-  twin_merge();
-  for (const struct change *each = changes.items; each < changes.items + changes.count; each++) {
-    // What the failed work would have overwritten was not uploaded, so the host has the only copy.
-    if (queued && each->overwritten) blocks_set(each->run, DIRTY);
-    check_poison(each->run);
-  }
+static void finish(bool is_queued) {
+  struct work *work = innermost;
+  const int program_cancel_state = work->program_cancel_state;
+  lock_take();
+  if (is_queued) record(work);
+  twins_discard(&work->lease.twins);
+  handover_finish(&work->handover, is_queued);
+  lease_close(&work->lease);
+  pop_work();
   lock_drop();
+  pthread_setcancelstate(program_cancel_state, NULL);
+}
+
+cudaError_t work_end(cudaError_t queued) {
+  finish(!queued);
   return queued;
 }
+
+void work_end_on(CUstream stream) {
+  innermost->stream = stream;
+  finish(!is_capturing(stream));
+}
+
+void work_withdraw(void) { finish(false); }

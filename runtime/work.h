@@ -1,28 +1,29 @@
-// The device's half of the protocol: brackets one launch, copy or memset. The lock is held from
-// work_begin to work_end, so that the work is queued in the same step as the states change.
+// The device's half of the protocol: brackets one launch, copy or library call. Call these without the lock.
 //
-//   if (!work_begin(stream)) return call();
-//   work_touch(...);
-//   work_ready();
+//   struct touches *touches = work_begin(stream);   // takes the lock, unless it returns NULL
+//   if (!touches) return call();
+//   touches_add(touches, ...);
+//   if (!work_ready()) return call();               // drops it
 //   return work_end(call());
 #ifndef ADSM_WORK_H
 #define ADSM_WORK_H
 
 #include "for_hooks.h"
-#include "object.h"
+#include "touches.h"
 
-// Returns false, without the lock, if the work changes no state: nothing lives on the device, or the
-// stream is being captured.
-bool work_begin(CUstream stream);
+// Returns NULL if the work changes no state: nothing lives on the device, or the stream is being captured.
+struct touches *work_begin(CUstream stream);
 
-// State what is read before what is overwritten.
-void work_touch(struct object *object, uintptr_t begin, uintptr_t end, adsmMode mode);
-void work_touch_everything(adsmMode mode);
-
-// Returns once the device has what the work needs.
-void work_ready(void);
+// Returns once the device has what the work needs: true, or false if it touches nothing and so has ended.
+bool work_ready(void);
 
 // Takes and returns the result of queueing the work.
 cudaError_t work_end(cudaError_t queued) FOR_HOOKS(work_end);
+
+// For work that began on FENCE_ANY_STREAM and was queued on a known one.
+void work_end_on(CUstream stream);
+
+// Ends work that was never queued.
+void work_withdraw(void);
 
 #endif

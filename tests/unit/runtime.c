@@ -28,11 +28,11 @@ static void host_step(size_t at, size_t size, adsmMode mode) {
 
 // Like a kernel, it is taken to write the whole object, and is left queued.
 static void device_step(size_t at, size_t size) {
-  struct object *object = heap_find((uintptr_t)shared);
   const int byte = (int)below(256);
-  CHECK(work_begin(cudaStreamLegacy));
-  work_touch(object, object->start, object_end(object), ADSM_WRITING);
-  work_ready();
+  struct touches *touches = work_begin(cudaStreamLegacy);
+  CHECK(touches);
+  touches_add(touches, (uintptr_t)shared, ADSM_OBJECT, ADSM_WRITING);
+  CHECK(work_ready());
   CHECK(work_end(cudaMemsetAsync(shared + at, byte, size, cudaStreamLegacy)) == cudaSuccess);
   memset(expected + at, byte, size);
 }

@@ -8,7 +8,7 @@
      kernel SYMBOL READS WRITES POLLS UPDATES SITE
                            a kernel's summary, as four hexadecimal adsmParameters
      hides kernels         kernels may come from a module or from untranslated code
-     hides streams         untranslated code may set the stream of a library's handle
+     hides handles         untranslated code may use a library's handles
      mpi - HEADER          MPI is called, as this mpi.h declares it
      maps - CAUSE          every object must be mapped
      doubts - CAUSE        the same, unless ADSM_ASSUME_TRANSLATED=1
