@@ -6,9 +6,9 @@ load common
 setup_file() {
   export BUILD scratch=$BATS_FILE_TMPDIR
   mkdir "$scratch/batch" && cd "$scratch/batch" || return
-  gcc -c -I"$(dirname "$(realpath "$(command -v nvcc)")")/../include" "$ROOT/tests/proof/careless_driver.c" -o ../driver.o
+  local driver=$BUILD/obj/tests/proof/careless_driver.o
   # shellcheck disable=SC2016 # for the inner shell
-  WITHOUT=graphs LINK_FLAGS="../driver.o -Xlinker --wrap=cudaGetDriverEntryPointByVersion" \
+  WITHOUT=graphs LINK_FLAGS="$driver -Xlinker --wrap=cudaGetDriverEntryPointByVersion" \
     bash -c 'source "$0" && prepare "$@" && build' "$ROOT/tests/fuzz/concurrent/batch.bash" $(seq 0 5 95)
 }
 

@@ -46,3 +46,5 @@ fuzz-drops: fuzz-tools
 csmith: fuzz-tools
 	$(call needs,csmith)
 	@$(FUZZ)/csmith $(FIRST) $(or $(COUNT),500)
+
+include tests/proof/part.mk

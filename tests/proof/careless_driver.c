@@ -15,8 +15,8 @@ static CUresult claim_that_it_is_over(CUevent event) {
 }
 
 static CUresult wait_for_ever(CUevent event) {
-  (void)event;
   for (;;) pause();
+  return claim_that_it_is_over(event);
 }
 
 static const struct {
@@ -34,6 +34,6 @@ cudaError_t __wrap_cudaGetDriverEntryPointByVersion(const char *name, void **cal
   const char *wanted = getenv("CARELESS");
   for (size_t i = 0; wanted && i < sizeof flaws / sizeof *flaws; i++)
     if (strcmp(wanted, flaws[i].name) == 0 && strcmp(name, flaws[i].call) == 0)
-      *call = (void *)flaws[i].stand_in;
+      memcpy((void *)call, (const void *)&flaws[i].stand_in, sizeof *call);
   return error;
 }
