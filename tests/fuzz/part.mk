@@ -47,4 +47,4 @@ csmith: fuzz-tools
 	$(call needs,csmith)
 	@$(FUZZ)/csmith $(FIRST) $(or $(COUNT),500)
 
-include tests/proof/part.mk
+include tests/proof/part.mk tests/bench/part.mk
