@@ -1,6 +1,6 @@
 # make lint checks everything; make format mends the layout.
 files_like = $(shell find runtime translator nvcc-wrap tests samples $(1))
-FORMATTED := $(call files_like,-name '*.[ch]' -o -name '*.cu')
+FORMATTED := $(call files_like,-name '*.[ch]' -o -name '*.cu' -o -name '*.cpp')
 SCRIPTS := .ci/run .ci/packages $(call files_like,-name '*.bats' -o -name '*.bash' -o -type f -perm -u+x)
 TIDIED := $(addprefix tidy/,$(call files_like,-name '*.c'))
 

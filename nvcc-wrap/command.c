@@ -14,6 +14,7 @@ static const struct own_option {
     {"-deviceemu --device-emulation", "-deviceemu", "build for the CPU emulator, which needs no GPU",
      offsetof(struct command, emulates)},
     {"--adsm-emit=*", "--adsm-emit=DIR", "write the translated sources into DIR, and stop", 0},
+    {"--adsm-models=*", "--adsm-models=FILE", "add models of library functions; see adsm-models(5)", 0},
     {"--adsm-diff", "--adsm-diff", "print the translation as a unified diff, and stop",
      offsetof(struct command, diffs)},
     {"--adsm-explain", "--adsm-explain", "print a remark for each decision",
@@ -27,7 +28,7 @@ void command_print_help(void) {
       "Compiles CUDA programs in which the CPU and the GPU share one pointer, with no cudaMemcpy and no page\n"
       "faults. COMPILER is nvcc, gcc, g++, cc, c++, clang, clang++ or an MPI wrapper.\n\nOptions of its own:");
   for (size_t i = 0; i < COUNT_OF(own_options); i++)
-    printf("  %-18s%s\n", own_options[i].shown, own_options[i].help);
+    printf("  %-20s%s\n", own_options[i].shown, own_options[i].help);
   puts(
       "  --help, --version\n\nADSMCC_FLAGS adds options to every call. See adsmcc(1), adsm(3) and nvcc --help.");
 }
@@ -40,6 +41,16 @@ static _Noreturn void reject(const char *word) {
   fail("%s is not an option; the --adsm- options are %s", word, valid.bytes);
 }
 
+static void take_path(struct command *command, const char *word) {
+  const char *path = strchr(word, '=') + 1;
+  const bool is_folder = starts_with(word, "--adsm-emit=");
+  if (!*path) fail("%s needs a %s", word, is_folder ? "folder" : "file");
+  if (is_folder)
+    command->emit_folder = path;
+  else
+    PUSH(command->model_files, path);
+}
+
 static bool take_own_option(struct command *command, const char *word) {
   for (const struct own_option *option = own_options; option < own_options + COUNT_OF(own_options);
        option++) {
@@ -47,8 +58,7 @@ static bool take_own_option(struct command *command, const char *word) {
     if (option->flag)
       *(bool *)((char *)command + option->flag) = true;
     else
-      command->emit_folder = strchr(word, '=') + 1;
-    if (command->emit_folder && !*command->emit_folder) fail("%s needs a folder", word);
+      take_path(command, word);
     return true;
   }
   if (is_among(word, "--adsm* -adsm*")) reject(word);

@@ -23,6 +23,7 @@ struct command {
 
   bool emulates, explains, diffs, wants_help, wants_version;
   const char *emit_folder;
+  strings model_files;
 };
 
 struct command command_parse(int count, char *const *words);

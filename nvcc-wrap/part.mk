@@ -3,7 +3,8 @@ ADSMCC_OBJECTS := $(call objects,nvcc-wrap/*.c translator/*.c translator/*/*.c)
 CLANG_RESOURCES = $(lastword $(shell ls -d $(LLVM)/lib/clang/[0-9][0-9]))
 ADSMCC_DEFINES = -DVERSION='"$(VERSION)"' -DCLANG_RESOURCES='"$(CLANG_RESOURCES)"'
 PARSER_HEADERS := $(patsubst translator/front/include/%,$(BUILD)/include/adsm/parser/%,$(wildcard translator/front/include/*))
-PRODUCTS += $(BUILD)/bin/adsmcc $(BUILD)/libexec/adsm/overlay.so $(PARSER_HEADERS)
+MODEL_FILES := $(patsubst translator/%,$(BUILD)/share/adsm/%,$(wildcard translator/models/*.models))
+PRODUCTS += $(BUILD)/bin/adsmcc $(BUILD)/libexec/adsm/overlay.so $(PARSER_HEADERS) $(MODEL_FILES)
 
 $(ADSMCC_OBJECTS): PART_FLAGS = $(ADSMCC_DEFINES)
 
@@ -17,5 +18,9 @@ $(BUILD)/libexec/adsm/overlay.so: nvcc-wrap/overlay/preload.c nvcc-wrap/overlay/
 	$(CC) $(LANGUAGE) $(WARNINGS) -O2 -fPIC -shared $< -ldl -o $@
 
 $(PARSER_HEADERS): $(BUILD)/include/adsm/parser/%: translator/front/include/%
+	@mkdir -p $(@D)
+	cp $< $@
+
+$(MODEL_FILES): $(BUILD)/share/adsm/%: translator/%
 	@mkdir -p $(@D)
 	cp $< $@

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "model_files.h"
 #include "overlay.h"
 #include "overlay/names.h"
 #include "toolchain.h"
@@ -47,6 +48,7 @@ struct translation translate_source(const struct command *command, const struct 
   struct translation translation = {0};
   struct host_call call = {0};
   const struct text contents = file_read(source->value);
+  model_files_load(command);
   if (is_translated(contents.bytes)) {
     translation.was_translated = true;
     PUSH(translation.files, (struct replacement){source->value, contents});

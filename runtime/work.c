@@ -8,6 +8,8 @@
 #include "mapped.h"
 #include "units.h"
 
+enum outcome { REFUSED, QUEUED, AWAITED };
+
 struct work {
   struct lease lease;
   struct handover handover;
@@ -85,23 +87,21 @@ static void note_fence(const struct touches *touches, struct fence *fence) {
   }
 }
 
-static void record(struct work *work) {
+static void record(struct work *work, enum outcome outcome) {
   struct fence *fence = fence_record(work->stream);
   note_fence(&work->lease.touches, fence);
-  if (work->lease.twins.each.count) {
-    fence_wait(fence);
-    twins_merge(&work->lease.twins);
-  }
+  if (work->lease.twins.each.count || outcome == AWAITED) fence_wait(fence);
+  if (work->lease.twins.each.count) twins_merge(&work->lease.twins);
   fence_drop(fence);
 }
 
-static void finish(bool is_queued) {
+static void finish(enum outcome outcome) {
   struct work *work = innermost;
   const int program_cancel_state = work->program_cancel_state;
   lock_take();
-  if (is_queued) record(work);
+  if (outcome != REFUSED) record(work, outcome);
   twins_discard(&work->lease.twins);
-  handover_finish(&work->handover, is_queued);
+  handover_finish(&work->handover, outcome != REFUSED);
   lease_close(&work->lease);
   pop_work();
   lock_drop();
@@ -109,13 +109,14 @@ static void finish(bool is_queued) {
 }
 
 cudaError_t work_end(cudaError_t queued) {
-  finish(!queued);
+  finish(queued ? REFUSED : QUEUED);
   return queued;
 }
 
-void work_end_on(CUstream stream) {
-  innermost->stream = stream;
-  finish(!is_capturing(stream));
-}
+void work_end_and_wait(void) { finish(AWAITED); }
 
-void work_withdraw(void) { finish(false); }
+bool work_begin_with(const struct touches *touches, CUstream stream) {
+  struct touches *own = touches_any(touches) ? work_begin(stream) : NULL;
+  if (own) touches_merge(own, touches);
+  return own && work_ready();
+}

@@ -20,10 +20,9 @@ bool work_ready(void);
 // Takes and returns the result of queueing the work.
 cudaError_t work_end(cudaError_t queued) FOR_HOOKS(work_end);
 
-// For work that began on FENCE_ANY_STREAM and was queued on a known one.
-void work_end_on(CUstream stream);
+void work_end_and_wait(void);
 
-// Ends work that was never queued.
-void work_withdraw(void);
+// The first three steps in one, where what is touched is known beforehand.
+bool work_begin_with(const struct touches *touches, CUstream stream);
 
 #endif

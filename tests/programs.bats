@@ -28,6 +28,7 @@ holds() {
 @test "allocation" { holds tests/programs/allocation.cu; }
 @test "streams and threads" { holds tests/programs/streams_and_threads.cu; }
 @test "a polling kernel" { holds tests/programs/polling.cu; }
+@test "cuBLAS, cuSPARSE, cuSOLVER, cuFFT, cuRAND and NCCL" { holds tests/programs/device_libraries.cu; }
 @test "everyday C++" { holds tests/programs/cxx_basics.cu; }
 @test "classes in shared memory" { holds tests/programs/classes.cu; }
 @test "containers" { holds tests/programs/containers.cu; }

@@ -9,7 +9,14 @@ PROGRAMS := $(C_TESTS) $(addsuffix .as-cu,$(filter-out c_only.c,$(C_TESTS))) $(C
             $(notdir $(wildcard samples/*.cu)) matrix_multiply
 own_flags = $(shell sed -n 's|^// flags: ||p' $<)
 
-# $(1): the folder. $(2): what selects the target.
+DEVICE_LIBRARIES := -lcublas -lcublasLt -lcusparse -lcusolver -lcufft -lcurand -lnccl
+
+# Built without adsmcc, so that the hooks see as little of it as of the real libraries.
+$(BUILD)/emu/library_stand_ins.o: tests/library_stand_ins.cpp
+	@mkdir -p $(@D)
+	$(CXX) -isystem $(CUDA)/include -c $< -o $@
+
+# $(1): the folder. $(2): what selects the target. $(3): what stands in for the device libraries.
 define program_rules
 $(BUILD)/$(1)/%: COMPILE_PROGRAM = $(ADSMCC) $(2) -O2 $$(own_flags)
 
@@ -19,6 +26,9 @@ $(BUILD)/$(1)/device.o: tests/programs/device.cu $(wildcard tests/programs/*.h t
 
 $(BUILD)/$(1)/%.program: tests/programs/% $(BUILD)/$(1)/device.o
 	$$(COMPILE_PROGRAM) $$^ -o $$@
+
+$(BUILD)/$(1)/device_libraries.cu.program: tests/programs/device_libraries.cu $(BUILD)/$(1)/device.o $(3)
+	$$(COMPILE_PROGRAM) $$^ $(if $(3),,$(DEVICE_LIBRARIES)) -o $$@
 
 $(BUILD)/$(1)/%.as-cu.program: tests/programs/% $(BUILD)/$(1)/device.o
 	$$(COMPILE_PROGRAM) -x cu -c $$< -o $$@.o
@@ -39,7 +49,7 @@ $(BUILD)/$(1)/matrix_multiply.program: $(wildcard $(addprefix samples/matrix_mul
 .PHONY: programs-$(1)
 programs-$(1): $(patsubst %,$(BUILD)/$(1)/%.program,$(PROGRAMS))
 endef
-$(eval $(call program_rules,emu,-deviceemu))
+$(eval $(call program_rules,emu,-deviceemu,$(BUILD)/emu/library_stand_ins.o))
 $(eval $(call program_rules,gpu,$(GPU_FLAGS)))
 
 BENCH_FLAGS := -O3 $(GPU_FLAGS)

@@ -8,12 +8,14 @@
 // Of two edits around one span, the later kind goes outside.
 enum layer {
   LAYER_PREFIX,
+  LAYER_CALL,       // of a call that tells the runtime about itself
   LAYER_ACCESS,     // of the place that the text names
   LAYER_REACH,      // of what is stored there
   LAYER_CONVERSION, // from a class to a pointer
   LAYER_POINTER,    // of what the value points to
   LAYER_BUILD,
   LAYER_EXPRESSION,
+  LAYER_TELL,    // of an argument of such a call
   LAYER_RESTORE, // of what the wrappers inside have changed for the compiler
   LAYER_STATEMENT,
   LAYER_BODY,

@@ -47,6 +47,7 @@ struct type {
 
 struct record {
   const char *name;
+  const char *header; // of an incomplete one
   enum family family;
   bool is_complete, is_union, is_closure, is_plain_data, has_methods;
   bool has_unseen_code;   // that may touch memory and has no call in the tree, such as a destructor
@@ -58,6 +59,7 @@ struct record {
   bool has_odd_fields;    // bit-fields or packed ones
   bool has_move_constructor, has_move_assignment, has_copy_assignment;
   bool is_allocator;
+  bool is_device_tag;             // it is in the namespace of Thrust's CUDA system
   const struct function *own_new; // its operator new, or a base's
   types parts;                    // bases, then fields
   size_t base_count;
@@ -90,6 +92,8 @@ struct function {
   const char *symbol;   // the linker's name for it
   const char *identity; // the same in the host's and the device's parse
   strings other_symbols;
+  const char *header;      // where it is declared
+  strings parameter_names; // of one that a model may know by them
   const struct type *type;
   const struct record *class_of;  // of a method that has an object
   const struct record *member_of; // of any method

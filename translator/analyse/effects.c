@@ -19,7 +19,7 @@ static unsigned effects_of_argument(const struct node *call, const struct node *
                               ? value_is_private(argument) || !is_data_pointer(type)
                               : argument->use != USE_ADDRESS || place_is_private(argument);
   const bool only_read =
-      argument != call->object && model_argument(model_of(call->function), argument->place)[0] == 'r';
+      argument != call->object && model_argument(call->function, argument->place).action == ACTION_READ;
   const bool stores = argument == call->object || (may_be_written(type) && !only_read);
   return (is_private ? 0 : EFFECT_ACCESSES) | (stores ? EFFECT_STORES : 0);
 }

@@ -44,8 +44,10 @@ static bool moves_elements(const struct type *type) {
 static unsigned reach_that_is_followed(const struct node *call, const struct node *operand,
                                        const struct type *type) {
   const bool is_bound = operand != call->object && binds_reference(call, operand->place);
-  const char *word = model_argument(model_of(call->function), operand == call->object ? 0 : operand->place);
-  if (only_navigates(call) || *word == 'c' || (is_bound && model_has(call->function, TRAIT_ONLY_POINTS)))
+  const enum action action =
+      model_argument(call->function, operand == call->object ? 0 : operand->place).action;
+  if (only_navigates(call) || action == ACTION_COPY ||
+      (is_bound && model_has(call->function, TRAIT_ONLY_POINTS)))
     return 0;
   const unsigned reach = reach_of(type);
   if (copies_whole_object(call) &&
@@ -54,8 +56,9 @@ static unsigned reach_that_is_followed(const struct node *call, const struct nod
                ? reach & ~(unsigned)(REACH_LENDS | REACH_WRITES)
                : 0;
   if (is_bound && only_stores(call)) return reach & ~(unsigned)REACH_LENDS;
-  return operand != call->object && *word == 'r' && !moves_elements(type) ? reach & ~(unsigned)REACH_WRITES
-                                                                          : reach;
+  return operand != call->object && action == ACTION_READ && !moves_elements(type)
+             ? reach & ~(unsigned)REACH_WRITES
+             : reach;
 }
 
 unsigned reach_in_call(const struct node *call, const struct node *operand, const struct type *type) {

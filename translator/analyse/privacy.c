@@ -37,7 +37,7 @@ static bool object_has_private_elements(const struct node *call) {
 
 // A library function returns a reference to something that it was given, or that a container owns.
 static bool result_is_private(const struct node *call) {
-  if (!model_of(call->function) || !call->kids.count) return false;
+  if (!model_of(call->function) || model_is_foreign(call->function) || !call->kids.count) return false;
   const struct node *subject = call->object ? call->object : kid(call, 0);
   if (is_stream(call->type) && is_stream(subject->type)) return place_is_private(subject);
   if (is_accessor(call) && object_has_private_elements(call)) return true;
@@ -133,7 +133,8 @@ static const struct node *borrower_of(const struct node *place) {
   const struct model *model = call && call->kind == NODE_CALL ? model_of(call->function) : NULL;
   if (!model || call->type->kind == TYPE_POINTER || argument->place >= call->argument_count) return NULL;
   const enum family family = call->function->family;
-  const bool keeps = is_among(model_argument(model, argument->place), "k f");
+  const enum action action = model_argument(call->function, argument->place).action;
+  const bool keeps = action == ACTION_MAP || action == ACTION_CALLBACK;
   return (family == FAMILY_C || family == FAMILY_CUDA) && !keeps ? call : NULL;
 }
 

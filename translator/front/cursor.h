@@ -38,6 +38,7 @@ const char *cursor_spelled_start(CXCursor cursor);
 
 // files.c
 enum family family_of(CXCursor cursor);
+const char *header_of(CXCursor cursor);
 struct source *source_of(CXFile file);
 struct span span_of(CXCursor cursor);
 // Where the cursor's own token is written, which may be in a macro's definition. NULL if not in a user's

@@ -130,6 +130,15 @@ static enum family family_of_prototype(CXCursor declaration, const char *name) {
                                                                                                : family;
 }
 
+// A program may declare a library's function again, with other names or none.
+static void set_declared_names(struct function *function, CXCursor declaration) {
+  const CXCursor first = clang_getCanonicalCursor(declaration);
+  const bool is_standard = function->family != FAMILY_USER && function->family != FAMILY_UNKNOWN;
+  function->header = is_standard ? "" : header_of(first);
+  for (int i = 0; !is_standard && i < clang_Cursor_getNumArguments(first); i++)
+    PUSH(function->parameter_names, cursor_name(clang_Cursor_getArgument(first, (unsigned)i)));
+}
+
 struct function *function_of(CXCursor declaration) {
   void **slot = cursor_slot(&front.functions, declaration);
   if (*slot) return *slot;
@@ -152,6 +161,7 @@ struct function *function_of(CXCursor declaration) {
   set_class(function, declaration);
   set_side(function, best);
   set_symbols(function, declaration);
+  set_declared_names(function, declaration);
   return function;
 }
 

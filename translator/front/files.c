@@ -37,6 +37,12 @@ enum family family_of(CXCursor cursor) {
   return cached_family(file);
 }
 
+const char *header_of(CXCursor cursor) {
+  CXFile file = NULL;
+  offset_of(clang_getCursorLocation(cursor), &file);
+  return file ? take_string(clang_getFileName(file)) : "";
+}
+
 // Whether a line ends between two tokens, other than by a continuation.
 static bool has_line_end(const char *bytes, unsigned from, unsigned to) {
   for (unsigned at = from; at < to; at++) {

@@ -114,6 +114,9 @@ struct record *record_of(CXType type) {
   record->name = cursor_name(declaration);
   record->family = family_of(declaration);
   record->is_complete = !clang_Cursor_isNull(clang_getCursorDefinition(declaration));
+  if (!record->is_complete) record->header = header_of(declaration);
+  record->is_device_tag = record->family == FAMILY_CCCL &&
+                          equal(cursor_name(clang_getCursorSemanticParent(declaration)), "cuda_cub");
   record->is_union = declaration.kind == CXCursor_UnionDecl;
   record->is_closure = starts_with(record->name, "(lambda");
   record->is_plain_data = record->is_complete && clang_isPODType(type);

@@ -2,7 +2,6 @@
 // untranslated, which only the running program can tell: then what it is given becomes mapped.
 //
 //   fill(p, n)  ->  fill(ADSM_PASS("fill", p), n)
-#include "../models.h"
 #include "plan.h"
 
 // A number that is, or may be, an address in disguise.
@@ -46,7 +45,16 @@ static void trust(struct plan *plan, const struct node *call, const char *callee
   plan_fact(plan, "trusts %s %s", callee, span_site(call->span));
 }
 
+static bool is_library_handle(const struct type *type) {
+  while (type->kind == TYPE_POINTER) type = type->target;
+  return type->record && type->record->header && models_follow_handles(type->record->header);
+}
+
 void plan_escape(struct plan *plan, const struct node *call, const struct node *operand, const char *callee) {
+  // The link looks into the user's own inputs.
+  if (call->function && call->function->family == FAMILY_UNKNOWN &&
+      is_library_handle(strip_casts(operand)->type))
+    plan_fact(plan, "hides handles");
   if (is_harmless(operand)) return;
   const bool is_bound = operand->use == USE_ADDRESS;
   if (leads_further(operand) || (is_bound && !place_is_private(operand))) {

@@ -1,6 +1,5 @@
 // Constructs that reach memory with no access or call of their own in the tree, and what the link must
 // know about each function.
-#include "../models.h"
 #include "plan.h"
 
 static const char use_pointers[] = "use plain pointers and indices there";
@@ -14,7 +13,10 @@ static bool takes_pointers(const struct function *function) {
 
 static bool touches_nothing(const struct function *function) {
   const struct model *model = model_of(function);
-  return model && (equal(model->arguments, "...-") || is_among(function->name, "cudaFree adsmFree"));
+  if (!model) return false;
+  const bool is_all_none =
+      model->rest.action == ACTION_NONE && !model->by_position.count && !model->by_name.count;
+  return is_all_none || is_among(function->name, "cudaFree adsmFree");
 }
 
 // Once a function's address is taken, any call through a pointer may end up in it.
@@ -25,6 +27,10 @@ static void plan_function_address(struct plan *plan, const struct node *node) {
   if (context && context->kind == NODE_CALL && model_of(context->function) &&
       equal(context->function->name, "qsort"))
     return;
+  if (model_of(function)) plan_traits(plan, node);
+  if (model_of(function) && model_of(function)->tells_runtime &&
+      model_argument(function, 0).action != ACTION_FREED)
+    plan_fact(plan, "hides handles");
   if (function->is_kernel)
     plan_kernel_mention(plan, function, node->span);
   else if (!function->body && takes_pointers(function) && !touches_nothing(function))

@@ -2,7 +2,6 @@
 //
 //   add<<<g, b>>>(c, a, n);  ->  adsmReleaseToDevice(ADSM_WRITES(0, c), ADSM_READS(1, a)), add<<<g, b>>>(c,
 //   a, n);
-#include "../models.h"
 #include "plan.h"
 
 // One launch in the text, which may be of another kernel in each instantiation of a template.

@@ -2,11 +2,8 @@
 //
 //   fread(p, 4, n, f)  ->  fread(ADSM_INOUT((adsmSize)(4) * (adsmSize)(n), p), 4, n, f)
 //   memcpy(p, q, n)    ->  ADSM_COPY(memcpy)(p, q, n)
-#include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "../models.h"
 #include "extents.h"
 #include "plan.h"
 #include "print.h"
@@ -37,30 +34,38 @@ static void hold_everything(const struct site *site, const struct node *operand)
 
 // The size is evaluated once more for the hold, so no operand of the call may have a side effect.
 static const char *size_text(const struct node *call, size_t index) {
-  if (index >= call->argument_count) return NULL;
+  if (index >= call->argument_count || kid(call, index)->type->kind != TYPE_INTEGER) return NULL;
   for (size_t i = 0; i < call->argument_count; i++)
     if (has_side_effects(kid(call, i)) && !(kid(call, index)->is_constant)) return NULL;
   return print_checked(kid(call, index));
 }
 
-static const char *counted_extent(const struct node *call, const char *word) {
-  char *rest = NULL;
-  const char *first = size_text(call, strtoul(word, &rest, 10));
-  if (!first || !*rest) return first ? as_macro_argument(first) : "ADSM_REST";
-  const char *second = size_text(call, strtoul(rest + 1, NULL, 10));
+static const char *factor_text(const struct node *call, const struct type *pointer, int factor) {
+  if (factor != FACTOR_ELEMENT) return size_text(call, (size_t)factor);
+  return pointer->target->size > 0 ? format("%lld", pointer->target->size) : NULL;
+}
+
+static const char *counted_extent(const struct node *call, const struct type *pointer, const int *factors) {
+  const char *first = factor_text(call, pointer, factors[0]);
+  if (!first || factors[1] == FACTOR_NONE) return first ? as_macro_argument(first) : "ADSM_REST";
+  const char *second = factor_text(call, pointer, factors[1]);
   return second ? format("(adsmSize)(%s) * (adsmSize)(%s)", first, second) : "ADSM_REST";
 }
 
-static const char *extent_of(const struct site *site, const char *word) {
-  const struct node *call = site->call;
-  if (isdigit((unsigned char)*word) && site->plan->function->in_extended_lambda) return "ADSM_REST";
-  switch (*word) {
-  case 's': return "ADSM_STRING";
-  case '+': return "ADSM_REST";
-  case 't': return "ADSM_TOKENS";
-  case 'e': return "sizeof(void *)";
-  default: return isdigit((unsigned char)*word) ? counted_extent(call, word) : "ADSM_OBJECT";
+const char *extent_text(enum extent extent) {
+  switch (extent) {
+  case EXTENT_STRING: return "ADSM_STRING";
+  case EXTENT_TOKENS: return "ADSM_TOKENS";
+  case EXTENT_POINTER: return "sizeof(void *)";
+  case EXTENT_SCALAR: return format("%d", SCALAR_SIZE);
+  case EXTENT_OBJECT: return "ADSM_OBJECT";
+  default: return "ADSM_REST";
   }
+}
+
+static const char *extent_of(const struct site *site, const struct type *pointer, struct word word) {
+  const bool can_count = word.extent == EXTENT_COUNTED && !site->plan->function->in_extended_lambda;
+  return can_count ? counted_extent(site->call, pointer, word.factors) : extent_text(word.extent);
 }
 
 // Whether the call's format is a literal with none of these conversions.
@@ -112,44 +117,47 @@ static void hold_stored_pointers(const struct site *site, const struct node *poi
     hold(site, bare, LAYER_REACH, is_array ? "ADSM_REACH" : "ADSM_REACH_AT", NULL);
 }
 
-static const char *implied_by_type(const struct site *site, const struct type *type) {
+static enum action implied_by_type(const struct site *site, const struct type *type) {
   const struct type *target = type->target;
-  const enum family family = site->call->function->family;
-  if (target->kind == TYPE_VOID && family != FAMILY_C) return "-";
+  const struct function *function = site->call->function;
+  const bool is_c = function->family == FAMILY_C, is_foreign = model_is_foreign(function);
+  if (target->kind == TYPE_VOID && !is_c && !is_foreign) return ACTION_NONE;
   // The pointers in these are the library's own.
   const bool is_opaque =
       target->record &&
       is_among(target->record->name,
                "tm __va_list* __jmp_buf_tag sigaction re_pattern_buffer pthread_* ucontext_t");
-  if (family == FAMILY_C && holds_pointers(target) && !is_opaque &&
-      !model_has(site->call->function, TRAIT_WAITS))
-    return "p";
-  return target->is_const ? "r" : "w";
+  if (holds_pointers(target) && !is_opaque && (is_foreign || (is_c && !model_has(function, TRAIT_WAITS))))
+    return ACTION_FOLLOW;
+  return target->is_const ? ACTION_READ : ACTION_WRITE;
 }
 
 static void plan_pointer(const struct site *site, const struct node *pointer, const struct type *type,
-                         const char *word) {
-  if (*word == '.' || (site->is_cxx && (*word == 'f' || type->target->kind == TYPE_VOID)))
-    word = implied_by_type(site, type);
-  if (*word == '-' || *word == 'c') return;
-  if (*word == 'k' || *word == 'f') {
-    plan_escape(site->plan, site->call, pointer, *word == 'f' ? "*" : NULL);
+                         struct word word) {
+  if (word.action == ACTION_AUTO ||
+      (site->is_cxx && (word.action == ACTION_CALLBACK || type->target->kind == TYPE_VOID)))
+    word = (struct word){.action = implied_by_type(site, type)};
+  if (word.action == ACTION_HOST) word.action = type->target->is_const ? ACTION_READ : ACTION_WRITE;
+  if (word.action == ACTION_NONE || word.action == ACTION_COPY) return;
+  if (word.action == ACTION_MAP || word.action == ACTION_CALLBACK) {
+    plan_escape(site->plan, site->call, pointer, word.action == ACTION_CALLBACK ? "*" : NULL);
     return;
   }
-  if (*word == 'p') hold_stored_pointers(site, pointer, word[1] == 'e');
+  if (word.action == ACTION_FOLLOW) hold_stored_pointers(site, pointer, word.extent == EXTENT_POINTER);
   if (site->is_cxx &&
       (reach_of(type->target) & REACH_FOLLOWS ||
        (is_data_pointer(type->target) && type->target->target->size == 1)) &&
       !is_program_arguments(pointer))
     hold_everything(site, pointer);
   // strtok(NULL, ...) goes on in the last string.
-  if (value_is_private(pointer) && !equal(word, "wt")) return;
+  if (value_is_private(pointer) && word.extent != EXTENT_TOKENS) return;
   if (strip_casts(pointer)->is_constant && pointer->span.source)
     edit_wrap(pointer->span, LAYER_PREFIX, "(char *)", "");
-  if (word[1] == '%')
-    hold_formatted(site, pointer, *word == 'w');
+  if (word.extent == EXTENT_FORMAT)
+    hold_formatted(site, pointer, word.action == ACTION_WRITE);
   else
-    hold(site, pointer, LAYER_POINTER, *word == 'r' ? "ADSM_IN" : "ADSM_INOUT", extent_of(site, word + 1));
+    hold(site, pointer, LAYER_POINTER, word.action == ACTION_READ ? "ADSM_IN" : "ADSM_INOUT",
+         extent_of(site, type, word));
 }
 
 // These hide their arguments' types, so later calls cannot tell what to hold.
@@ -214,9 +222,10 @@ static bool has_address(const struct node *node) {
 }
 
 static void plan_reference(const struct site *site, const struct node *argument, const struct type *target,
-                           const char *word) {
-  if (*word == '-') return;
-  if (is_data_pointer(target) && (*word != 'f' || !site->is_cxx)) plan_pointer(site, argument, target, word);
+                           struct word word) {
+  if (word.action == ACTION_NONE) return;
+  if (is_data_pointer(target) && (word.action != ACTION_CALLBACK || !site->is_cxx))
+    plan_pointer(site, argument, target, word);
   hold_beyond(site, argument, target, false);
   // A reference to a bit-field binds to a copy, whose load is checked.
   if (!place_is_private(argument) && has_address(argument))
@@ -226,13 +235,17 @@ static void plan_reference(const struct site *site, const struct node *argument,
 static void plan_argument(const struct site *site, const struct node *argument) {
   const struct type *declared = parameter_type(site->call, argument->place),
                     *type = declared ? declared : argument->type;
-  const char *word = model_argument(site->model, argument->place);
+  const struct word word = host_word(site->call, argument);
+  const struct type *passed = type->kind == TYPE_REFERENCE ? type->target : type;
   if (argument->kind == NODE_CONSTANT && !argument->span.source) return;
+  if (model_is_foreign(site->call->function) && passed->record && holds_pointers(passed) &&
+      word.action != ACTION_NONE && word.action != ACTION_COPY)
+    hold_everything(site, argument);
   if (type->kind == TYPE_REFERENCE)
     plan_reference(site, argument, type->target, word);
   else if (is_data_pointer(type))
     plan_pointer(site, argument, type, word);
-  else if (type->record && *word == 'k')
+  else if (type->record && word.action == ACTION_MAP)
     plan_escape(site->plan, site->call, argument, NULL);
   else if (site->is_cxx)
     hold_beyond(site, argument, type, false);
@@ -257,15 +270,16 @@ static bool replace_callee(const struct site *site, const char *macro) {
   return true;
 }
 
-static void plan_traits(struct plan *plan, const struct node *call) {
+void plan_traits(struct plan *plan, const struct node *call) {
   const struct function *function = call->function;
   if (model_has(function, TRAIT_RETURNS_CODE)) plan_fact(plan, "takes *");
-  if (model_has(function, TRAIT_UNHOOKED))
-    plan_map_everything(plan, call->span, format("%s bypasses CUDA's runtime", function->name),
-                        "use the runtime's call for this");
-  if (model_has(function, TRAIT_CALLS_BACK))
-    plan_map_everything(plan, call->span, "a host function runs in stream order, where it cannot fetch",
-                        "wait for the stream and call it yourself");
+  if (model_has(function, TRAIT_FINDS_SYMBOLS)) plan_fact(plan, "takes dlsym");
+  if (model_has(function, TRAIT_LOADS_KERNELS)) plan_fact(plan, "hides kernels");
+  if (model_has(function, TRAIT_MPI)) plan_fact(plan, "mpi - %s", function->header);
+  if (model_has(function, TRAIT_MAPS_ALL))
+    plan_map_everything(plan, call->span,
+                        format("what %s does with memory cannot be followed", function->name),
+                        "do without it if you can");
 }
 
 // A memory resource of the library's hands out pieces of what the user's own gave it, out of sight.
@@ -309,10 +323,11 @@ void plan_library_call(struct plan *plan, const struct node *call) {
   }
   const enum family family = call->function->family;
   const struct site site = {plan, call, model_of(call->function),
-                            family != FAMILY_C && family != FAMILY_CUDA};
+                            family != FAMILY_C && family != FAMILY_CUDA && !model_is_foreign(call->function)};
   const size_t edits_before = call->span.source ? call->span.source->edits.count : 0;
   plan_traits(plan, call);
   check_resources(plan, call);
+  if (site.model->tells_runtime) plan_device_call(plan, call);
   const bool is_replaced = !plan->function->is_constexpr &&
                            ((site.model->traits & TRAIT_COPIES && replace_callee(&site, "ADSM_COPY(")) ||
                             (site.model->traits & TRAIT_FILLS && replace_callee(&site, "ADSM_FILL(")));

@@ -37,8 +37,8 @@ static bool is_fragile(const struct node *literal) {
   if (literal->kind != NODE_COMPOUND_LITERAL || literal->use != USE_ADDRESS) return false;
   const struct node *context =
       context_of(literal->parent->kind == NODE_ADDRESS ? literal->parent : literal, NULL);
-  const bool is_lent =
-      context && context->kind == NODE_CALL && context->function && context->function->family == FAMILY_C;
+  const bool is_lent = context && context->kind == NODE_CALL && context->function &&
+                       (context->function->family == FAMILY_C || model_is_foreign(context->function));
   return !is_lent || (context->type->kind == TYPE_POINTER && context->use != USE_PART);
 }
 
@@ -89,6 +89,7 @@ void plan_program(struct plan *plan) {
     if (plan->function->on_host) plan_function(plan);
   }
   plan_finish_launches(plan);
+  plan_finish_told_calls(plan);
   EACH(function, plan->program->functions) {
     plan->function = *function;
     plan_definition(plan);

@@ -4,6 +4,7 @@
 
 #include "../analyse/analyse.h"
 #include "../edits.h"
+#include "../models.h"
 
 struct remark {
   struct span span;
@@ -22,6 +23,8 @@ struct plan {
   struct map said, launches, implicit_objects;
   struct map read_results; // the closures whose results a library may load
   LIST(struct launch *) launch_list;
+  struct map told_calls;
+  LIST(struct told_call *) told_list;
 };
 
 // Fills in the plan, and adds the edits to the sources.
@@ -75,12 +78,30 @@ void plan_construct(struct plan *plan, const struct node *node);    // construct
 void plan_definition(struct plan *plan);                            // constructs.c
 void plan_call(struct plan *plan, const struct node *call);         // calls.c
 void plan_library_call(struct plan *plan, const struct node *call); // library.c
-void plan_launch(struct plan *plan, const struct node *launch);     // launches.c
+void plan_traits(struct plan *plan, const struct node *mention);
+const char *extent_text(enum extent extent);
+void plan_launch(struct plan *plan, const struct node *launch); // launches.c
 void plan_kernel_mention(struct plan *plan, const struct function *kernel, struct span span);
 void plan_finish_launches(struct plan *plan);
 void plan_range_for(struct plan *plan, const struct node *loop); // ranges.c
 void plan_clauses(struct plan *plan);                            // clauses.c
 void plan_hoists(struct plan *plan);                             // hoist.c
+
+// device_calls.c. host_word gives the part of an argument's model that happens on the host.
+void plan_device_call(struct plan *plan, const struct node *call);
+struct word host_word(const struct node *call, const struct node *argument);
+
+// told.c. A call whose arguments tell the runtime what they are for, if plan_can_tell says that its text
+// allows.
+struct telling {
+  const char *role, *size; // no role: it has nothing to tell
+  unsigned rank;           // where instantiations differ, the highest wins
+};
+typedef struct telling tell_function(const struct node *call, const struct node *argument);
+bool plan_can_tell(const struct node *call);
+bool is_told_nothing(const struct node *argument);
+void plan_tell(struct plan *plan, const struct node *call, const char *kind, tell_function *tell);
+void plan_finish_told_calls(struct plan *plan);
 
 // Hands an argument to code that may be untranslated. `callee` is a symbol, "*", or NULL for "surely is".
 void plan_escape(struct plan *plan, const struct node *call, const struct node *operand, const char *callee);

@@ -7,6 +7,7 @@
 #pragma GCC system_header
 
 #include "access.h"
+#include "calls.h"
 
 /* Expands its argument, for the effect on __COUNTER__ alone. */
 #define ADSM_DISCARD(...) ADSM_DISCARD_(__VA_ARGS__)
@@ -55,6 +56,9 @@
 
 /* A pointer that nothing can follow from here on. */
 #define ADSM_MAPPED(...) ADSM_PASS(0, __VA_ARGS__)
+
+/* An argument of an ADSM_CALL. */
+#define ADSM_TELL(adsm_role, ...) ADSM_TELL_SIZED(adsm_role, ADSM_OBJECT, __VA_ARGS__)
 
 /* Stand-ins for the functions that overwrite a known range, and so need not fetch it. */
 #define ADSM_COPY(...) adsmCopy

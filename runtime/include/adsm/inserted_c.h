@@ -36,3 +36,18 @@ ADSM_INLINE adsmAddress adsmPassed(adsmAddress adsm_at, const char *adsm_callee,
 }
 #define ADSM_PASS(adsm_callee, ...)                                                                          \
   ((__typeof__((void)0, (__VA_ARGS__)))adsmPassed((adsmAddress)(__VA_ARGS__), adsm_callee, ADSM_SITE))
+
+#define ADSM_CALL(adsm_kind, adsm_count, ...)                                                                \
+  __extension__({                                                                                            \
+    const adsmCall adsm_call __attribute__((__cleanup__(adsmLeaveCall))) =                                   \
+        adsmBeginCall(adsm_kind, adsm_count);                                                                \
+    __VA_ARGS__;                                                                                             \
+  })
+#define ADSM_VOID_CALL(...) ADSM_CALL(__VA_ARGS__)
+
+/* The comma turns a bit-field into a value. Only what has a role need be a pointer or an integer. */
+#define ADSM_TELL_SIZED(adsm_role, adsm_size, ...)                                                           \
+  ADSM_AFTER(                                                                                                \
+      adsmTell(adsm_role, (adsmAddress) __builtin_choose_expr((adsm_role) != 0, adsm_at, 0), adsm_size),     \
+      (void)0, __VA_ARGS__)
+#define ADSM_TELL_OBJECT(adsm_role, ...) ADSM_TELL(adsm_role, __VA_ARGS__)

@@ -105,6 +105,44 @@ struct launch {
   ~launch() { adsmDescribeLaunch(nullptr); }
 };
 
+ADSM_WRAPPER int end_call() noexcept { return ADSM_AT_RUN_TIME(adsmEndCall(ADSM_INNERMOST_CALL)), 0; }
+
+/* A method's object comes before its arguments. A comma would not do: of (a, b) + (c, d), g++ runs c before
+ * b. */
+struct begun {
+  template <class T> ADSM_WRAPPER T end(T &&result) const {
+    return (void)inserted::end_call(), static_cast<T &&>(result);
+  }
+};
+
+/* A temporary, which ends the call if an exception passes. */
+struct call {
+  adsmCall depth;
+  call(unsigned kind, unsigned count) noexcept : depth(adsmBeginCall(kind, count)) {}
+  ~call() { adsmEndCall(depth); }
+  begun begin() const noexcept { return begun(); }
+};
+
+template <class T> inline adsmAddress told(const T &value) { return inserted::target(value); }
+inline adsmAddress told(int handle) { return (unsigned)handle; }
+inline adsmAddress told(unsigned handle) { return handle; }
+
+template <class T> ADSM_WRAPPER T tell(unsigned role, adsmSize size, T value) noexcept {
+  return ADSM_AT_RUN_TIME(adsmTell(role, inserted::told(value), size)), value;
+}
+
+/* An object tells of the addresses in it, and an array of itself. */
+template <class T> inline void tell_bytes(unsigned role, T &object) {
+  adsmTell(role % ADSM_ONLY_READ == ADSM_DATA ? role - ADSM_DATA + ADSM_STORED : role,
+           (adsmAddress)__builtin_addressof(object), sizeof object);
+}
+template <class T, adsmSize count> inline void tell_bytes(unsigned role, T (&array)[count]) {
+  adsmTell(role, (adsmAddress)array, ADSM_OBJECT);
+}
+template <class T> ADSM_WRAPPER T &&tell_object(unsigned role, T &&value) noexcept {
+  return ADSM_AT_RUN_TIME(inserted::tell_bytes(role, value)), static_cast<T &&>(value);
+}
+
 } // namespace inserted
 } // namespace adsm
 
@@ -142,6 +180,15 @@ struct launch {
 
 /* A wrapper, for every member of a pack. */
 #define ADSM_PACK(...) ::adsm::inserted::each(__VA_ARGS__...)
+
+/* A call into a library that runs on the device, and its arguments; see calls.h. */
+#define ADSM_BEGIN_CALL(...)                                                                                 \
+  (::adsm::inserted::is_constant() ? ::adsm::inserted::begun() : ::adsm::inserted::call(__VA_ARGS__).begin())
+#define ADSM_CALL(adsm_kind, adsm_count, ...) ADSM_BEGIN_CALL(adsm_kind, adsm_count).end(__VA_ARGS__)
+#define ADSM_VOID_CALL(adsm_kind, adsm_count, ...)                                                           \
+  ((void)ADSM_BEGIN_CALL(adsm_kind, adsm_count), __VA_ARGS__, (void)::adsm::inserted::end_call())
+#define ADSM_TELL_SIZED(adsm_role, adsm_size, ...) ::adsm::inserted::tell(adsm_role, adsm_size, (__VA_ARGS__))
+#define ADSM_TELL_OBJECT(adsm_role, ...) ::adsm::inserted::tell_object(adsm_role, (__VA_ARGS__))
 
 /* The name of the parameter is there for the reader. */
 #define adsmReleaseToDevice(...)                                                                             \

@@ -40,6 +40,11 @@
 #define ADSM_IN(adsm_extent, ...) (__VA_ARGS__)
 #define ADSM_INOUT(adsm_extent, ...) (__VA_ARGS__)
 #define ADSM_PASS(adsm_callee, ...) (__VA_ARGS__)
+#define ADSM_CALL(adsm_kind, adsm_count, ...) (__VA_ARGS__)
+#define ADSM_VOID_CALL(adsm_kind, adsm_count, ...) (__VA_ARGS__)
+#define ADSM_TELL(adsm_role, ...) (__VA_ARGS__)
+#define ADSM_TELL_SIZED(adsm_role, adsm_size, ...) (__VA_ARGS__)
+#define ADSM_TELL_OBJECT(adsm_role, ...) (__VA_ARGS__)
 #define ADSM_COPY(...) __VA_ARGS__
 #define ADSM_FILL(...) __VA_ARGS__
 #define ADSM_UNIT(...)

@@ -1,0 +1,41 @@
+#include "model_files.h"
+
+#include <dirent.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "system.h"
+#include "toolchain.h"
+#include "translator/models.h"
+
+enum { LARGEST_FILE_MIB = 4 };
+
+static void load(const char *path) {
+  struct stat about;
+  if (stat(path, &about) == 0 && about.st_size > LARGEST_FILE_MIB << 20)
+    fail("%s is too large for a model file: the limit is %d MiB", path, LARGEST_FILE_MIB);
+  const char *problem = models_add(path, file_read(path));
+  if (!problem) return;
+  fprintf(stderr, "%s\n", problem);
+  exit(1);
+}
+
+static int is_model_file(const struct dirent *entry) { return ends_with(entry->d_name, ".models"); }
+
+void model_files_load(const struct command *command) {
+  static bool is_loaded;
+  if (is_loaded) return;
+  is_loaded = true;
+  EACH(path, command->model_files) load(*path);
+
+  const char *folder = our_file("share/adsm/models");
+  struct dirent **entries = NULL;
+  const int count = scandir(folder, &entries, is_model_file, alphasort);
+  if (count <= 0) fail("there are no library models in %s; install adsmcc again", folder);
+  for (int i = 0; i < count; i++) {
+    load(format("%s/%s", folder, entries[i]->d_name));
+    free(entries[i]);
+  }
+  free((void *)entries);
+}
