@@ -79,9 +79,9 @@ static const char *make_certificate(const struct command *command, strings objec
 
 static bool is_cuda_runtime(const struct argument *argument) {
   const bool is_library =
-      argument->role == ROLE_LIBRARY && is_among(argument->value, "cudart cudart_static cudadevrt");
-  const bool is_file =
-      argument->role == ROLE_OTHER_FILE && is_among(base_name(argument->value), "libcudart* libcudadevrt*");
+      argument->role == ROLE_LIBRARY && is_among(argument->value, "cuda cudart cudart_static cudadevrt");
+  const bool is_file = argument->role == ROLE_OTHER_FILE &&
+                       is_among(base_name(argument->value), "libcuda.so* libcudart* libcudadevrt*");
   return is_library || is_file || argument->role == ROLE_CUDA_RUNTIME;
 }
 

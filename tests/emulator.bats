@@ -82,5 +82,5 @@ write_ptx() {
 
 @test "the library exports only CUDA's names and its own" {
   run -0 nm --extern-only --defined-only --format=just-symbols "$BUILD/lib/libadsm-emu.a"
-  run -1 grep -Ev '^(cuda|__cuda|adsm_emu_|adsm-emu.o:$|$)' <<<"$output"
+  run -1 grep -Ev '^(cu[A-Z]|cuda|__cuda|adsm_emu_|adsm-emu.o:$|$)' <<<"$output"
 }

@@ -1,109 +1,69 @@
-// The runtime API for streams, events and callbacks.
+// The runtime API for streams, their capture, events and callbacks.
+#include "callback.h"
+#include "capture.h"
+#include "entry.h"
 #include "queue.h"
-#include "services.h"
 
-#include <stdlib.h>
+API(cudaDeviceGetStreamPriorityRange, CALL_PLAIN, (int *least, int *greatest),
+    stream_get_priorities(least, greatest));
+API(cudaStreamCreate, CALL_CREATES, (cudaStream_t * stream), stream_create(stream, cudaStreamDefault, 0));
+API(cudaStreamCreateWithFlags, CALL_CREATES, (cudaStream_t * stream, unsigned flags),
+    stream_create(stream, flags, 0));
+API(cudaStreamCreateWithPriority, CALL_CREATES, (cudaStream_t * stream, unsigned flags, int priority),
+    stream_create(stream, flags, priority));
+API(cudaStreamDestroy, CALL_PLAIN, (cudaStream_t stream), stream_destroy(stream));
+API_TWINS(cudaStreamSynchronize, _ptsz, CALL_WORKS, (cudaStream_t stream), stream_wait(ON(stream)));
+API_TWINS(cudaStreamQuery, _ptsz, CALL_WORKS, (cudaStream_t stream), stream_query(ON(stream)));
+API_TWINS(cudaStreamWaitEvent, _ptsz, CALL_WORKS, (cudaStream_t stream, cudaEvent_t event, unsigned flags),
+          stream_follow(ON(stream), event, flags));
+API_TWINS(cudaStreamGetFlags, _ptsz, CALL_PLAIN, (cudaStream_t stream, unsigned *flags),
+          STREAM_GET(ON(stream), flags, flags));
+API_TWINS(cudaStreamGetPriority, _ptsz, CALL_PLAIN, (cudaStream_t stream, int *priority),
+          STREAM_GET(ON(stream), priority, priority));
+API_TWINS(cudaStreamGetId, _ptsz, CALL_PLAIN, (cudaStream_t stream, unsigned long long *id),
+          STREAM_GET(ON(stream), id, id));
+API_TWINS(cudaStreamGetDevice, _ptsz, CALL_PLAIN, (cudaStream_t stream, int *device),
+          STREAM_GET(ON(stream), device, device));
 
-enum { LEAST_PRIORITY = 0, GREATEST_PRIORITY = -5 };
+API_TWINS(cudaStreamBeginCapture, _ptsz, CALL_CREATES, (cudaStream_t stream, enum cudaStreamCaptureMode mode),
+          capture_begin(ON(stream), mode));
+API_TWINS(cudaStreamBeginCaptureToGraph, _ptsz, CALL_CREATES,
+          (cudaStream_t stream, cudaGraph_t graph, const cudaGraphNode_t *dependencies,
+           const cudaGraphEdgeData *edges, size_t count, enum cudaStreamCaptureMode mode),
+          capture_begin_in(ON(stream), mode, graph, dependencies, edges, count));
+API_TWINS(cudaStreamEndCapture, _ptsz, CALL_PLAIN, (cudaStream_t stream, cudaGraph_t *graph),
+          capture_end(ON(stream), graph));
+API_TWINS(cudaStreamIsCapturing, _ptsz, CALL_PLAIN,
+          (cudaStream_t stream, enum cudaStreamCaptureStatus *status),
+          capture_describe(ON(stream), (struct capture_answers){.status = status}));
+API_TWINS(cudaStreamGetCaptureInfo, _ptsz, CALL_PLAIN,
+          (cudaStream_t stream, enum cudaStreamCaptureStatus *status, unsigned long long *id,
+           cudaGraph_t *graph, const cudaGraphNode_t **dependencies, const cudaGraphEdgeData **edges,
+           size_t *count),
+          capture_describe(ON(stream),
+                           (struct capture_answers){status, id, graph, dependencies, edges, count}));
+API_TWINS(cudaStreamUpdateCaptureDependencies, _ptsz, CALL_PLAIN,
+          (cudaStream_t stream, cudaGraphNode_t *dependencies, const cudaGraphEdgeData *edges, size_t count,
+           unsigned flags),
+          capture_update(ON(stream), dependencies, edges, count, flags));
+API(cudaThreadExchangeStreamCaptureMode, CALL_DESCRIBES, (enum cudaStreamCaptureMode * mode),
+    capture_exchange_mode(mode));
 
-cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest) {
-  if (least) *least = LEAST_PRIORITY;
-  if (greatest) *greatest = GREATEST_PRIORITY;
-  return cudaSuccess;
-}
-
-cudaError_t cudaStreamCreate(cudaStream_t *stream) {
-  return error_record(stream_create(stream, cudaStreamDefault, 0));
-}
-
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags) {
-  return error_record(stream_create(stream, flags, 0));
-}
-
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int priority) {
-  if (priority > LEAST_PRIORITY) priority = LEAST_PRIORITY;
-  if (priority < GREATEST_PRIORITY) priority = GREATEST_PRIORITY;
-  return error_record(stream_create(stream, flags, priority));
-}
-
-cudaError_t cudaStreamDestroy(cudaStream_t stream) { return error_record(stream_destroy(stream)); }
-
-API_TWINS(cudaStreamSynchronize, _ptsz, (cudaStream_t stream), stream_wait(ON(stream)));
-API_TWINS(cudaStreamQuery, _ptsz, (cudaStream_t stream), stream_query(ON(stream)));
-API_TWINS(cudaStreamWaitEvent, _ptsz, (cudaStream_t stream, cudaEvent_t event, unsigned flags),
-          flags ? cudaErrorInvalidValue : stream_follow(ON(stream), event));
-
-// Ids start at 1, so that of a bad handle is 0.
-static struct stream_traits traits_of(cudaStream_t stream) {
-  struct stream_traits traits = {0};
-  stream_describe(stream, &traits);
-  return traits;
-}
-
-#define ANSWER_FOR(stream, to, value)                                                                        \
-  (traits_of(stream).id ? ANSWER(to, value) : cudaErrorInvalidResourceHandle)
-
-API_TWINS(cudaStreamGetFlags, _ptsz, (cudaStream_t stream, unsigned *flags),
-          ANSWER_FOR(ON(stream), flags, traits_of(ON(stream)).flags));
-API_TWINS(cudaStreamGetPriority, _ptsz, (cudaStream_t stream, int *priority),
-          ANSWER_FOR(ON(stream), priority, traits_of(ON(stream)).priority));
-API_TWINS(cudaStreamGetId, _ptsz, (cudaStream_t stream, unsigned long long *id),
-          ANSWER_FOR(ON(stream), id, traits_of(ON(stream)).id));
-API_TWINS(cudaStreamGetDevice, _ptsz, (cudaStream_t stream, int *device), ANSWER_FOR(ON(stream), device, 0));
-API_TWINS(cudaStreamIsCapturing, _ptsz, (cudaStream_t stream, enum cudaStreamCaptureStatus *status),
-          ANSWER_FOR(ON(stream), status, cudaStreamCaptureStatusNone));
-
-// Has one of the two functions.
-struct callback {
-  struct work work;
-  cudaHostFn_t plain;
-  cudaStreamCallback_t with_status;
-  cudaStream_t stream;
-  void *data;
-};
-
-static cudaError_t run_callback(struct work *work, cudaError_t fault) {
-  const struct callback *callback = (struct callback *)work;
-  services_flush_output();
-  if (callback->with_status)
-    callback->with_status(callback->stream, fault, callback->data);
-  else if (!fault)
-    callback->plain(callback->data);
-  return fault;
-}
-
-static cudaError_t add_callback(cudaStream_t stream, struct callback model) {
-  if (!model.plain && !model.with_status) return cudaErrorInvalidValue;
-  struct callback *callback = malloc(sizeof *callback);
-  model.work.run = run_callback;
-  if (callback) *callback = model;
-  return queue_submit(stream, (struct work *)callback);
-}
-
-API_TWINS(cudaLaunchHostFunc, _ptsz, (cudaStream_t stream, cudaHostFn_t function, void *data),
-          add_callback(ON(stream), (struct callback){.plain = function, .data = data}));
-API_TWINS(cudaStreamAddCallback, _ptsz,
+API_TWINS(cudaLaunchHostFunc, _ptsz, CALL_WORKS, (cudaStream_t stream, cudaHostFn_t function, void *data),
+          stream_submit(ON(stream), callback_describe(function, data)));
+API_TWINS(cudaStreamAddCallback, _ptsz, CALL_WORKS,
           (cudaStream_t stream, cudaStreamCallback_t function, void *data, unsigned flags),
-          flags ? cudaErrorInvalidValue
-                : add_callback(ON(stream),
-                               (struct callback){.with_status = function, .stream = stream, .data = data}));
+          callback_add(ON(stream), stream, function, data, flags));
 
-cudaError_t cudaEventCreate(cudaEvent_t *event) {
-  return error_record(event_create(event, cudaEventDefault));
-}
-
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) {
-  return error_record(event_create(event, flags));
-}
-
-cudaError_t cudaEventDestroy(cudaEvent_t event) { return error_record(event_destroy(event)); }
-cudaError_t cudaEventSynchronize(cudaEvent_t event) { return error_record(event_wait(event)); }
-cudaError_t cudaEventQuery(cudaEvent_t event) { return error_record(event_query(event)); }
-
-cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end) {
-  return error_record(event_elapsed(milliseconds, start, end));
-}
-
-API_TWINS(cudaEventRecord, _ptsz, (cudaEvent_t event, cudaStream_t stream), event_record(event, ON(stream)));
-API_TWINS(cudaEventRecordWithFlags, _ptsz, (cudaEvent_t event, cudaStream_t stream, unsigned flags),
-          flags ? cudaErrorInvalidValue : event_record(event, ON(stream)));
+API(cudaEventCreate, CALL_CREATES, (cudaEvent_t * event), event_create(event, cudaEventDefault));
+API(cudaEventCreateWithFlags, CALL_CREATES, (cudaEvent_t * event, unsigned flags),
+    event_create(event, flags));
+API(cudaEventDestroy, CALL_PLAIN, (cudaEvent_t event), event_destroy(event));
+API(cudaEventSynchronize, CALL_WORKS, (cudaEvent_t event), event_wait(event));
+API(cudaEventQuery, CALL_WORKS, (cudaEvent_t event), event_query(event));
+API(cudaEventElapsedTime, CALL_PLAIN, (float *milliseconds, cudaEvent_t start, cudaEvent_t end),
+    event_elapsed(milliseconds, start, end));
+API_TWINS(cudaEventRecord, _ptsz, CALL_WORKS, (cudaEvent_t event, cudaStream_t stream),
+          event_record(event, ON(stream), 0));
+API_TWINS(cudaEventRecordWithFlags, _ptsz, CALL_WORKS,
+          (cudaEvent_t event, cudaStream_t stream, unsigned flags), event_record(event, ON(stream), flags));

@@ -8,7 +8,12 @@ static struct thread **lanes_of(struct block *block, uint32_t warp) {
   return &block->threads[(size_t)warp * EMU_WARP_SIZE];
 }
 
-void adsm_emu_yield(struct emu_thread *self) { thread_suspend((struct thread *)self, THREAD_READY); }
+void adsm_emu_yield(struct emu_thread *self) {
+  enum { YIELDS_OF_A_SPIN = 4096 };
+  struct thread *thread = (struct thread *)self;
+  if (++thread->yields % YIELDS_OF_A_SPIN == 0) thread->block->grid->spinning();
+  thread_suspend(thread, THREAD_READY);
+}
 
 static void open_if_complete(struct block *block, uint32_t id) {
   const struct barrier *barrier = &block->barriers[id];

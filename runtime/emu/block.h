@@ -19,7 +19,8 @@ struct thread {
   struct block *block;
   struct fiber fiber;
   enum thread_state state;
-  uint32_t awaited;  // the barrier's id, or the lanes of the exchange
+  uint32_t awaited; // the barrier's id, or the lanes of the exchange
+  uint32_t yields;
   uint32_t partners; // the lanes that took part
   uint64_t offered;
   struct emu_tally tally;
@@ -47,11 +48,17 @@ struct block {
   struct barrier barriers[BLOCK_BARRIERS];
   uint32_t barriers_in_use; // a bit for each
   cudaError_t error;
+  struct crew *crew;
+  struct block *next;
+};
 
-  // What outlasts a kernel.
+// What one kernel needs to run. It outlasts the kernel, for the sake of its fibers and shared memory.
+struct crew {
   struct fiber scheduler;
   struct thread *idle;
-  struct block *next_spare;
+  struct block *blocks;
+  uint32_t workspace[2]; // as cooperative_groups.h lays it out: a size, and the grid's barrier
+  struct crew *next_spare;
 };
 
 // Gives way to the other threads, until this one is ready and its turn has come.

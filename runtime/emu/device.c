@@ -1,12 +1,9 @@
-// The runtime API for the one device: its properties, limits and settings.
 #include "device.h"
 
 #include "memory.h"
-#include "modules.h"
-#include "queue.h"
+#include "settings.h"
 
 #include <limits.h>
-#include <stdio.h>
 
 static const struct cudaDeviceProp properties = {
     .name = "adsm CPU emulator",
@@ -39,6 +36,7 @@ static const struct cudaDeviceProp properties = {
     .concurrentManagedAccess = 1,
     .canUseHostPointerForRegisteredMem = 1,
     .hostRegisterSupported = 1,
+    .cooperativeLaunch = 1,
 };
 
 struct attribute {
@@ -46,8 +44,7 @@ struct attribute {
 };
 
 // An attribute without a row is a feature that the emulator lacks, and reads as 0.
-static int attribute_value(int number) {
-  const struct cudaDeviceProp *const p = &properties;
+static int attribute_value(const struct cudaDeviceProp *p, int number) {
   const struct attribute rows[] = {
       {cudaDevAttrComputeCapabilityMajor, p->major},
       {cudaDevAttrComputeCapabilityMinor, p->minor},
@@ -81,6 +78,8 @@ static int attribute_value(int number) {
       {cudaDevAttrConcurrentManagedAccess, p->concurrentManagedAccess},
       {cudaDevAttrCanUseHostPointerForRegisteredMem, p->canUseHostPointerForRegisteredMem},
       {cudaDevAttrHostRegisterSupported, p->hostRegisterSupported},
+      {cudaDevAttrCooperativeLaunch, p->cooperativeLaunch},
+      {cudaDevAttrPciBusId, p->pciBusID},
       {cudaDevAttrGpuOverlap, 1},
       {cudaDevAttrClockRate, 1000 * 1000}, // in kHz: clock() counts nanoseconds
       {cudaDevAttrMemoryClockRate, 1000 * 1000},
@@ -92,108 +91,22 @@ static int attribute_value(int number) {
   return 0;
 }
 
-static cudaError_t check_device(int device) { return device == 0 ? cudaSuccess : cudaErrorInvalidDevice; }
+cudaError_t device_properties(struct cudaDeviceProp *answer, int device) {
+  if (!device_exists(device)) return cudaErrorInvalidDevice;
+  if (!answer) return cudaErrorInvalidValue;
+  *answer = properties;
+  answer->pciBusID = device;
+  answer->uuid.bytes[0] = (char)device;
+  return cudaSuccess;
+}
 
 cudaError_t device_attribute(int *value, int attribute, int device) {
   if (attribute <= 0 || attribute >= CU_DEVICE_ATTRIBUTE_MAX) return cudaErrorInvalidValue;
-  return device ? cudaErrorInvalidDevice : ANSWER(value, attribute_value(attribute));
+  struct cudaDeviceProp own;
+  const cudaError_t error = device_properties(&own, device);
+  return error ? error : ANSWER(value, attribute_value(&own, attribute));
 }
 
-cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device) {
-  return error_record(device_attribute(value, (int)attribute, device));
+cudaError_t device_can_reach(int *can, int device, int peer) {
+  return device_exists(device) && device_exists(peer) ? ANSWER(can, device != peer) : cudaErrorInvalidDevice;
 }
-
-cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *answer, int device) {
-  return error_record(device ? cudaErrorInvalidDevice : answer_copy(answer, &properties, sizeof properties));
-}
-
-cudaError_t cudaGetDeviceCount(int *count) { return error_record(ANSWER(count, 1)); }
-cudaError_t cudaGetDevice(int *device) { return error_record(ANSWER(device, 0)); }
-cudaError_t cudaSetDevice(int device) { return error_record(check_device(device)); }
-cudaError_t cudaDriverGetVersion(int *version) { return error_record(ANSWER(version, CUDA_VERSION)); }
-cudaError_t cudaRuntimeGetVersion(int *version) { return error_record(ANSWER(version, CUDART_VERSION)); }
-
-cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *wanted) {
-  return error_record(wanted ? ANSWER(device, 0) : cudaErrorInvalidValue);
-}
-
-cudaError_t cudaDeviceGetPCIBusId(char *id, int length, int device) {
-  if (!id || length <= 0) return error_record(cudaErrorInvalidValue);
-  snprintf(id, (size_t)length, "%04x:%02x:%02x.0", properties.pciDomainID, properties.pciBusID,
-           properties.pciDeviceID);
-  return error_record(check_device(device));
-}
-
-// A device is not its own peer.
-cudaError_t cudaDeviceCanAccessPeer(int *can, int device, int peer) {
-  return error_record(device || peer ? cudaErrorInvalidDevice : ANSWER(can, 0));
-}
-
-cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
-  (void)peer;
-  return error_record(flags ? cudaErrorInvalidValue : cudaErrorInvalidDevice);
-}
-
-cudaError_t cudaDeviceDisablePeerAccess(int peer) {
-  (void)peer;
-  return error_record(cudaErrorInvalidDevice);
-}
-
-// Settings are kept, so that they read back, but change nothing.
-static _Atomic unsigned device_flags;
-static _Atomic enum cudaFuncCache cache_preference;
-static _Atomic size_t limits[cudaLimitPersistingL2CacheSize + 1] = {
-    [cudaLimitStackSize] = 1 << 10,
-    [cudaLimitPrintfFifoSize] = 1 << 20,
-    [cudaLimitMallocHeapSize] = 8 << 20,
-};
-
-cudaError_t cudaSetDeviceFlags(unsigned flags) {
-  if (flags & ~(unsigned)cudaDeviceMask) return error_record(cudaErrorInvalidValue);
-  device_flags = flags;
-  return cudaSuccess;
-}
-
-cudaError_t cudaGetDeviceFlags(unsigned *flags) {
-  return error_record(ANSWER(flags, device_flags | cudaDeviceMapHost));
-}
-
-cudaError_t cudaInitDevice(int device, unsigned flags, unsigned options) {
-  if (device == 0 && (options & cudaInitDeviceFlagsAreValid)) return cudaSetDeviceFlags(flags);
-  return error_record(check_device(device));
-}
-
-cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache preference) {
-  cache_preference = preference;
-  return cudaSuccess;
-}
-
-cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *preference) {
-  return error_record(ANSWER(preference, cache_preference));
-}
-
-cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value) {
-  if ((size_t)limit >= COUNT(limits)) return error_record(cudaErrorUnsupportedLimit);
-  if (limit == cudaLimitStackSize && value > EMU_STACK_BYTES / 2) return error_record(cudaErrorInvalidValue);
-  limits[limit] = value;
-  return cudaSuccess;
-}
-
-cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit) {
-  return error_record((size_t)limit < COUNT(limits) ? ANSWER(value, limits[limit])
-                                                    : cudaErrorUnsupportedLimit);
-}
-
-cudaError_t cudaDeviceSynchronize(void) { return error_record(queue_wait_for_all()); }
-
-cudaError_t cudaDeviceReset(void) {
-  queue_reset();
-  memory_reset();
-  modules_reset();
-  return cudaSuccess;
-}
-
-// There is no profiler to tell. Their header comes in a package that a toolkit need not have.
-EXPORT cudaError_t cudaProfilerStart(void), cudaProfilerStop(void);
-cudaError_t cudaProfilerStart(void) { return cudaSuccess; }
-cudaError_t cudaProfilerStop(void) { return cudaSuccess; }

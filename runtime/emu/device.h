@@ -1,4 +1,4 @@
-// The size of the emulated GPU, which follows compute capability 9.0.
+// What each emulated GPU is like. Its size follows compute capability 9.0.
 #ifndef EMU_DEVICE_H
 #define EMU_DEVICE_H
 
@@ -15,7 +15,10 @@ enum {
   DEVICE_SHARED_PER_MULTIPROCESSOR = 228 << 10,
 };
 
+cudaError_t device_properties(struct cudaDeviceProp *answer, int device);
 // The runtime and the driver number their attributes alike.
 cudaError_t device_attribute(int *value, int attribute, int device);
+// A device is not its own peer.
+cudaError_t device_can_reach(int *can, int device, int peer);
 
 #endif

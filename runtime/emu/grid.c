@@ -9,8 +9,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-// Blocks are kept between kernels, for the sake of their fibers and shared memory.
-static struct block *spares;
+static struct crew *spares;
 static pthread_mutex_t spares_lock = PTHREAD_MUTEX_INITIALIZER;
 
 // Steps x fastest, and tells whether there was another index.
@@ -29,7 +28,7 @@ static void begin_thread(struct thread *thread) {
   thread->visible.index = block->next_index;
   thread->visible.lane = rank % EMU_WARP_SIZE;
   thread->visible.warp = rank / EMU_WARP_SIZE;
-  thread->visible.polls = 0;
+  thread->visible.polls = thread->yields = 0;
   advance(&block->next_index, block->visible.size);
 }
 
@@ -45,22 +44,22 @@ static void end_thread(struct thread *thread) {
 // What a fiber does for ever.
 static _Noreturn void carry_threads(void *argument) {
   struct thread *thread = argument;
-  struct block *block = thread->block;
   for (;;) {
+    struct block *block = thread->block;
     while (block->started < block->size) {
       begin_thread(thread);
       block->grid->kernel->run(&thread->visible, NULL, block->grid->arguments);
       end_thread(thread);
     }
-    thread->next_idle = block->idle;
-    block->idle = thread;
+    thread->next_idle = block->crew->idle;
+    block->crew->idle = thread;
     thread_suspend(thread, THREAD_READY);
   }
 }
 
 void thread_suspend(struct thread *thread, enum thread_state state) {
   thread->state = state;
-  fiber_switch(&thread->fiber, &thread->block->scheduler);
+  fiber_switch(&thread->fiber, &thread->block->crew->scheduler);
 }
 
 void grid_fail(struct emu_thread *self, cudaError_t error) {
@@ -83,25 +82,27 @@ static void destroy_thread(struct thread *thread) {
   free(thread);
 }
 
-static struct thread *take_idle_thread(struct block *block) {
-  struct thread *thread = block->idle;
-  if (thread) {
-    block->idle = thread->next_idle;
-    return thread;
-  }
-  thread = calloc(1, sizeof *thread);
+static struct thread *create_thread(void) {
+  struct thread *thread = calloc(1, sizeof *thread);
   if (!thread || !fiber_create(&thread->fiber, carry_threads, thread)) {
     free(thread);
     return NULL;
   }
-  thread->block = block;
-  thread->visible.block = &block->visible;
   thread->visible.stack = (uintptr_t)thread->fiber.stack;
   return thread;
 }
 
+static struct thread *take_idle_thread(struct block *block) {
+  struct thread *thread = block->crew->idle ? block->crew->idle : create_thread();
+  if (!thread) return NULL;
+  block->crew->idle = thread->next_idle;
+  thread->block = block;
+  thread->visible.block = &block->visible;
+  return thread;
+}
+
 static void resume(struct block *block, struct thread *thread) {
-  fiber_switch(&block->scheduler, &thread->fiber);
+  fiber_switch(&block->crew->scheduler, &thread->fiber);
   if (thread->state == THREAD_ABANDONED) destroy_thread(thread);
 }
 
@@ -136,7 +137,8 @@ static void report_deadlock(struct block *block) {
   block->error = cudaErrorLaunchFailure;
 }
 
-static void run_block(struct block *block) {
+static void start_block(struct block *block, struct emu_index index) {
+  block->visible.index = index;
   block->started = block->barriers_in_use = 0;
   block->live = block->size;
   block->next_index = (struct emu_index){0};
@@ -146,14 +148,26 @@ static void run_block(struct block *block) {
         (struct warp){.live = lanes < EMU_WARP_SIZE ? (1U << lanes) - 1 : ~0U};
   }
   start_threads(block);
-  while (block->live && !block->error)
-    if (!rotate(block)) report_deadlock(block);
 }
 
-static struct block *create_block(void) {
+// Gives the first `count` blocks turns until all have ended, or one fails.
+static cudaError_t finish_blocks(struct block *first, size_t count) {
+  for (bool busy = true; busy;) {
+    busy = false;
+    struct block *block = first;
+    for (size_t i = 0; i < count; i++, block = block->next) {
+      if (block->live && !block->error && !rotate(block)) report_deadlock(block);
+      if (block->error) return block->error;
+      busy |= block->live != 0;
+    }
+  }
+  return cudaSuccess;
+}
+
+static struct block *create_block(struct crew *crew) {
   struct block *block = calloc(1, sizeof *block);
   if (!block) return NULL;
-  block->visible.window = memory_window();
+  block->crew = crew;
   block->visible.shared = mmap(NULL, EMU_SHARED_BYTES, PROT_READ | PROT_WRITE,
                                MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (block->visible.shared != MAP_FAILED) return block;
@@ -161,40 +175,64 @@ static struct block *create_block(void) {
   return NULL;
 }
 
-static struct block *take_block(void) {
-  pthread_mutex_lock(&spares_lock);
-  struct block *block = spares;
-  if (block) spares = block->next_spare;
-  pthread_mutex_unlock(&spares_lock);
-  return block ? block : create_block();
+static bool prepare_blocks(struct crew *crew, const struct grid *grid, size_t count) {
+  crew->workspace[0] = sizeof crew->workspace;
+  crew->workspace[1] = 0;
+  for (struct block **link = &crew->blocks; count--; link = &(*link)->next) {
+    if (!*link) *link = create_block(crew);
+    struct block *block = *link;
+    if (!block) return false;
+    block->grid = grid;
+    block->error = cudaSuccess;
+    block->size = grid->block_size.x * grid->block_size.y * grid->block_size.z;
+    block->visible.window = memory_window(grid->device);
+    block->visible.size = grid->block_size;
+    block->visible.grid_size = grid->size;
+    block->visible.dynamic_shared_bytes = grid->dynamic_shared_bytes;
+    block->visible.workspace = grid->cooperative ? (uintptr_t)crew->workspace : 0;
+  }
+  return true;
+}
+
+static cudaError_t run_with(struct crew *crew, const struct grid *grid) {
+  const size_t together = grid->cooperative ? (size_t)grid->size.x * grid->size.y * grid->size.z : 1;
+  if (!prepare_blocks(crew, grid, together)) return cudaErrorLaunchOutOfResources;
+  struct emu_index index = {0};
+  cudaError_t error = cudaSuccess;
+  for (bool more = true; more && !error;) {
+    struct block *block = crew->blocks;
+    for (size_t i = 0; i < together; i++, block = block->next) {
+      start_block(block, index);
+      more = advance(&index, grid->size);
+    }
+    error = finish_blocks(crew->blocks, together);
+  }
+  return error;
 }
 
 // A failed kernel leaves threads in mid-call.
-static void put_back(struct block *block) {
-  for (uint32_t rank = 0; block->error && rank < block->size; rank++) {
-    destroy_thread(block->threads[rank]);
-    block->threads[rank] = NULL;
-  }
-  pthread_mutex_lock(&spares_lock);
-  block->next_spare = spares;
-  spares = block;
-  pthread_mutex_unlock(&spares_lock);
+static void dismiss_threads(struct crew *crew) {
+  for (struct block *block = crew->blocks; block; block = block->next)
+    for (uint32_t rank = 0; rank < block->size; rank++) {
+      destroy_thread(block->threads[rank]);
+      block->threads[rank] = NULL;
+    }
 }
 
 static cudaError_t run_blocks(const struct grid *grid) {
-  struct block *block = take_block();
-  if (!block) return cudaErrorLaunchOutOfResources;
-  block->grid = grid;
-  block->error = cudaSuccess;
-  block->size = grid->block_size.x * grid->block_size.y * grid->block_size.z;
-  block->visible.index = (struct emu_index){0};
-  block->visible.size = grid->block_size;
-  block->visible.grid_size = grid->size;
-  block->visible.dynamic_shared_bytes = grid->dynamic_shared_bytes;
-  do run_block(block);
-  while (!block->error && advance(&block->visible.index, grid->size));
-  const cudaError_t error = block->error;
-  put_back(block);
+  pthread_mutex_lock(&spares_lock);
+  struct crew *crew = spares;
+  if (crew) spares = crew->next_spare;
+  pthread_mutex_unlock(&spares_lock);
+  if (!crew) crew = calloc(1, sizeof *crew);
+  if (!crew) return cudaErrorLaunchOutOfResources;
+
+  const cudaError_t error = run_with(crew, grid);
+  if (error) dismiss_threads(crew);
+  pthread_mutex_lock(&spares_lock);
+  crew->next_spare = spares;
+  spares = crew;
+  pthread_mutex_unlock(&spares_lock);
   return error;
 }
 

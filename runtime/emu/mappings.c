@@ -2,6 +2,8 @@
 // several addresses: in the shadow for the device, and in the window too once the host has access.
 #include "address_space.h"
 
+#include "settings.h"
+
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -12,6 +14,7 @@ struct allocation {
   char *pages;
   size_t size;
   bool on_host;
+  int device;
   unsigned references; // the handle, and each mapping
 };
 
@@ -50,13 +53,19 @@ CUresult mapping_unreserve(CUdeviceptr address, size_t size) {
 
 static void drop_reference(struct address_space *space, struct allocation *allocation) {
   if (--allocation->references) return;
-  if (!allocation->on_host) space->used -= allocation->size;
+  if (!allocation->on_host) space->heaps[allocation->device].used -= allocation->size;
   munmap(allocation->pages, allocation->size);
   free(allocation);
 }
 
-static struct allocation *create(struct address_space *space, size_t size, bool on_host) {
-  if (!on_host && size > MEMORY_CAPACITY - space->used) return NULL;
+static bool is_host(CUmemLocation location) {
+  return location.type == CU_MEM_LOCATION_TYPE_HOST_NUMA || location.type == CU_MEM_LOCATION_TYPE_HOST;
+}
+
+static struct allocation *create(struct address_space *space, size_t size, CUmemLocation location) {
+  const bool on_host = is_host(location);
+  size_t *used = &space->heaps[location.id].used;
+  if (!on_host && size > MEMORY_CAPACITY - *used) return NULL;
   struct allocation *allocation = malloc(sizeof *allocation);
   if (!allocation) return NULL;
   char *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -65,17 +74,14 @@ static struct allocation *create(struct address_space *space, size_t size, bool 
     return NULL;
   }
   memset(pages, SCRIBBLE, SCRIBBLED_BYTES);
-  if (!on_host) space->used += size;
-  *allocation = (struct allocation){pages, size, on_host, 1};
+  if (!on_host) *used += size;
+  *allocation = (struct allocation){pages, size, on_host, location.id, 1};
   return allocation;
 }
 
-static bool is_host(CUmemLocation location) {
-  return location.type == CU_MEM_LOCATION_TYPE_HOST_NUMA || location.type == CU_MEM_LOCATION_TYPE_HOST;
-}
-
 static bool exists(CUmemLocation location) {
-  return location.id == 0 && (is_host(location) || location.type == CU_MEM_LOCATION_TYPE_DEVICE);
+  return is_host(location) ? location.id == 0
+                           : location.type == CU_MEM_LOCATION_TYPE_DEVICE && device_exists(location.id);
 }
 
 CUresult mapping_create(CUmemGenericAllocationHandle *handle, size_t size,
@@ -84,7 +90,7 @@ CUresult mapping_create(CUmemGenericAllocationHandle *handle, size_t size,
       properties->type != CU_MEM_ALLOCATION_TYPE_PINNED || !exists(properties->location))
     return CUDA_ERROR_INVALID_VALUE;
   struct address_space *space = address_space_lock();
-  struct allocation *allocation = create(space, size, is_host(properties->location));
+  struct allocation *allocation = create(space, size, properties->location);
   if (!allocation) return unlocked(CUDA_ERROR_OUT_OF_MEMORY);
   *handle = (uintptr_t)allocation;
   if (ranges_add(&handles, (struct range){.start = *handle, .size = 1, .data = allocation}))
@@ -113,7 +119,7 @@ CUresult mapping_map(CUdeviceptr address, size_t size, size_t offset, CUmemGener
   struct allocation *allocation = entry->data;
   if (offset || size != allocation->size) return unlocked(CUDA_ERROR_NOT_SUPPORTED);
   const int kind = allocation->on_host ? MEMORY_MAPPED_HOST : MEMORY_MAPPED_DEVICE;
-  if (!ranges_add(&space->regions, (struct range){address, size, kind, 0, allocation}))
+  if (!ranges_add(&space->regions, (struct range){address, size, kind, 0, allocation, allocation->device}))
     return unlocked(CUDA_ERROR_INVALID_VALUE);
   allocation->references++;
   return unlocked(CUDA_SUCCESS);
@@ -130,26 +136,23 @@ static bool is_tiled(const struct address_space *space, uintptr_t start, size_t 
   return size && at - start == size;
 }
 
-// Shows or hides a mapping's pages on one side. With an old size of 0, mremap makes a second view.
-static bool set_access(const struct address_space *space, struct range *mapping, unsigned side,
-                       bool granted) {
+// Shows or hides a mapping's pages on one side, which is a bit of its flags.
+static bool set_access(struct range *mapping, unsigned side, bool granted) {
   if (granted == ((mapping->flags & side) != 0)) return true;
   const struct allocation *allocation = mapping->data;
-  void *at = side == ACCESS_HOST ? (char *)mapping->start : emu_locate(space->window, mapping->start);
-  const void *view = granted ? mremap(allocation->pages, 0, mapping->size, MREMAP_MAYMOVE | MREMAP_FIXED, at)
-                             : mmap(at, mapping->size, PROT_NONE,
-                                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0);
-  if (view != MAP_FAILED) mapping->flags ^= side;
-  return view != MAP_FAILED;
+  void *at = side == ACCESS_HOST ? (char *)mapping->start
+                                 : emu_locate(memory_window(__builtin_ctz(side)), mapping->start);
+  if (!address_space_show(at, granted ? allocation->pages : NULL, mapping->size)) return false;
+  mapping->flags ^= side;
+  return true;
 }
 
-static CUresult grant(const struct address_space *space, struct range *mapping,
-                      const CUmemAccessDesc *access) {
+static CUresult grant(struct range *mapping, const CUmemAccessDesc *access) {
   if (!exists(access->location)) return CUDA_ERROR_INVALID_VALUE;
-  const unsigned side = is_host(access->location) ? ACCESS_HOST : ACCESS_DEVICE;
+  const unsigned side = is_host(access->location) ? ACCESS_HOST : 1U << access->location.id;
   if (side == ACCESS_HOST && mapping->kind != MEMORY_MAPPED_HOST) return CUDA_ERROR_NOT_SUPPORTED;
   const bool granted = access->flags != CU_MEM_ACCESS_FLAGS_PROT_NONE;
-  return set_access(space, mapping, side, granted) ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+  return set_access(mapping, side, granted) ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
 }
 
 CUresult mapping_set_access(CUdeviceptr address, size_t size, const CUmemAccessDesc *accesses, size_t count) {
@@ -158,7 +161,7 @@ CUresult mapping_set_access(CUdeviceptr address, size_t size, const CUmemAccessD
       accesses && count && is_tiled(space, address, size) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
   for (uintptr_t at = address; !result && at < address + size;) {
     struct range *mapping = ranges_find(&space->regions, at, 1);
-    for (size_t i = 0; !result && i < count; i++) result = grant(space, mapping, &accesses[i]);
+    for (size_t i = 0; !result && i < count; i++) result = grant(mapping, &accesses[i]);
     at = range_end(mapping);
   }
   return unlocked(result);
@@ -168,8 +171,8 @@ CUresult mapping_unmap(CUdeviceptr address, size_t size) {
   struct address_space *space = address_space_lock();
   if (!is_tiled(space, address, size)) return unlocked(CUDA_ERROR_INVALID_VALUE);
   for (struct range *mapping; (mapping = ranges_find(&space->regions, address, size));) {
-    if (!set_access(space, mapping, ACCESS_DEVICE, false) || !set_access(space, mapping, ACCESS_HOST, false))
-      return unlocked(CUDA_ERROR_OUT_OF_MEMORY);
+    for (unsigned side = 1; side <= ACCESS_HOST; side <<= 1)
+      if (!set_access(mapping, side, false)) return unlocked(CUDA_ERROR_OUT_OF_MEMORY);
     drop_reference(space, mapping->data);
     ranges_remove(&space->regions, mapping);
   }

@@ -1,5 +1,7 @@
 #include "address_space.h"
 
+#include "settings.h"
+
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -7,28 +9,45 @@
 
 #define LARGEST_WINDOW ((size_t)4 << 40)
 #define SMALLEST_WINDOW ((size_t)64 << 20)
-// The heap has more addresses than memory, so that gaps between allocations do not exhaust it.
-#define LARGEST_HEAP (4 * MEMORY_CAPACITY)
+// The heaps have more addresses than memory, so that gaps between allocations do not exhaust them.
+#define LARGEST_HEAPS (8 * MEMORY_CAPACITY)
 // Below this, writing zeros is cheaper than a system call and the page faults that follow it.
 enum { DISCARD_THRESHOLD = 256 << 10 };
+enum { HEAPS_PER_VARIABLES = 8, EVERY_DEVICE = ACCESS_HOST - 1 };
 
 static struct address_space space;
+static bool peer_access[MAX_DEVICES][MAX_DEVICES];
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_once_t opened = PTHREAD_ONCE_INIT;
 
+static struct emu_window window_of(int device) {
+  return (struct emu_window){space.window.start, space.window.size, space.window.size * (size_t)(device + 1)};
+}
+
+static bool make_writable(int device, uintptr_t start, size_t size) {
+  return mprotect(emu_locate(window_of(device), start), size, PROT_READ | PROT_WRITE) == 0;
+}
+
+// The window holds the variables, then a heap for each device, then what can be reserved.
 static bool reserve_window(size_t size) {
-  const size_t reserved = 2 * size + MEMORY_GRANULARITY,
-               heap = size / 4 < LARGEST_HEAP ? size / 4 : LARGEST_HEAP;
+  const size_t devices = (size_t)settings()->devices, reserved = (devices + 1) * size + MEMORY_GRANULARITY;
+  const size_t fixed = size / 4 < LARGEST_HEAPS ? size / 4 : LARGEST_HEAPS;
+  const size_t variables = fixed / HEAPS_PER_VARIABLES, heap = (fixed - variables) / devices;
   void *base = mmap(NULL, reserved, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (base == MAP_FAILED) return false;
   const uintptr_t start = round_up((uintptr_t)base, MEMORY_GRANULARITY);
-  if (mprotect((void *)(start + size), heap, PROT_READ | PROT_WRITE) != 0) {
+  space.window = (struct emu_window){start, size, size};
+  for (int device = 0; device < (int)devices; device++) {
+    const uintptr_t own = start + variables + (size_t)device * heap;
+    space.heaps[device].whole = (struct range){.start = own, .size = heap};
+    if (make_writable(device, start, variables) && make_writable(device, own, heap)) continue;
     munmap(base, reserved);
+    space.window = (struct emu_window){0};
     return false;
   }
-  space.window = (struct emu_window){start, size};
-  ranges_give(&space.heap, start, heap);
-  ranges_give(&space.reservable, start + heap, size - heap);
+  for (size_t i = 0; i < devices; i++) ranges_give(&space.heaps[i].free, space.heaps[i].whole.start, heap);
+  ranges_give(&space.variables, start, variables);
+  ranges_give(&space.reservable, start + fixed, size - fixed);
   return true;
 }
 
@@ -36,9 +55,9 @@ static void open_window(void) {
   for (size_t size = LARGEST_WINDOW; size >= SMALLEST_WINDOW && !reserve_window(size);) size /= 2;
 }
 
-struct emu_window memory_window(void) {
+struct emu_window memory_window(int device) {
   pthread_once(&opened, open_window);
-  return space.window;
+  return window_of(device);
 }
 
 struct address_space *address_space_lock(void) {
@@ -49,27 +68,54 @@ struct address_space *address_space_lock(void) {
 
 void address_space_unlock(void) { pthread_mutex_unlock(&lock); }
 
-size_t memory_available(void) {
-  const size_t used = address_space_lock()->used;
+// With an old size of 0, mremap makes a second view.
+bool address_space_show(void *at, void *pages, size_t size) {
+  const int hidden = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED;
+  return (pages ? mremap(pages, 0, size, MREMAP_MAYMOVE | MREMAP_FIXED, at)
+                : mmap(at, size, PROT_NONE, hidden, -1, 0)) != MAP_FAILED;
+}
+
+cudaError_t memory_describe(size_t *available, size_t *total, int device) {
+  const size_t used = address_space_lock()->heaps[device].used;
   address_space_unlock();
-  return MEMORY_CAPACITY - used;
+  if (available) *available = MEMORY_CAPACITY - used;
+  if (total) *total = MEMORY_CAPACITY;
+  return cudaSuccess;
 }
 
 static bool is_mapping(const struct range *region) {
   return region->kind == MEMORY_MAPPED_DEVICE || region->kind == MEMORY_MAPPED_HOST;
 }
 
-// A range may run on through adjacent mappings, but not out of an allocation.
+// A bit for each device whose shadow has all of a range that starts in `region`. A range may run on through
+// adjacent mappings, but not out of an allocation.
+static unsigned devices_reaching(const struct range *region, uintptr_t end) {
+  if (!is_mapping(region)) {
+    if (end > range_end(region)) return 0;
+    return region->kind == MEMORY_DEVICE && !(region->flags & MEMORY_PERMANENT) ? 1U << region->device
+                                                                                : EVERY_DEVICE;
+  }
+  for (unsigned devices = EVERY_DEVICE; region && is_mapping(region);
+       region = ranges_find(&space.regions, range_end(region), 1)) {
+    devices &= region->flags;
+    if (end <= range_end(region)) return devices;
+  }
+  return 0;
+}
+
 static enum memory_kind classify(uintptr_t start, size_t size) {
   const struct range *first = ranges_find(&space.regions, start, 1);
   if (!start || size > UINTPTR_MAX - start) return MEMORY_INVALID;
   if (!first) return start - space.window.start < space.window.size ? MEMORY_INVALID : MEMORY_PAGEABLE;
-  if (!is_mapping(first))
-    return start + size <= range_end(first) ? (enum memory_kind)first->kind : MEMORY_INVALID;
-  for (const struct range *region = first; region && is_mapping(region) && (region->flags & ACCESS_DEVICE);
-       region = ranges_find(&space.regions, range_end(region), 1))
-    if (start + size <= range_end(region)) return (enum memory_kind)first->kind;
-  return MEMORY_INVALID;
+  return devices_reaching(first, start + size) ? (enum memory_kind)first->kind : MEMORY_INVALID;
+}
+
+struct emu_window memory_window_onto(const void *pointer, size_t size, int device) {
+  if (settings()->devices == 1) return memory_window(0);
+  const struct range *region = ranges_find(&address_space_lock()->regions, (uintptr_t)pointer, 1);
+  const unsigned devices = region ? devices_reaching(region, (uintptr_t)pointer + size) : 0;
+  address_space_unlock();
+  return window_of(!devices || (devices >> device & 1) ? device : __builtin_ctz(devices));
 }
 
 enum memory_kind memory_classify(const void *pointer, size_t size) {
@@ -79,18 +125,22 @@ enum memory_kind memory_classify(const void *pointer, size_t size) {
   return kind;
 }
 
-unsigned memory_flags(const void *pointer) {
-  const struct range *region = ranges_find(&address_space_lock()->regions, (uintptr_t)pointer, 1);
-  const unsigned flags = region ? region->flags : 0;
+static struct range region_at(const void *pointer) {
+  const struct range *found = ranges_find(&address_space_lock()->regions, (uintptr_t)pointer, 1);
+  const struct range region = found ? *found : (struct range){0};
   address_space_unlock();
-  return flags;
+  return region;
 }
 
-// Hands whole pages of the shadow back to the system, which reads them as zeros afterwards. Mappings are
-// shared memory and the heap is private, and each takes its own advice.
-static void zero_shadow(char *bytes, size_t size, int advice) {
+unsigned memory_flags(const void *pointer) { return region_at(pointer).flags; }
+int memory_owner(const void *pointer) { return region_at(pointer).device; }
+
+// Hands whole pages of the shadow back to the system, which reads them as zeros afterwards. Private pages
+// refuse MADV_REMOVE, and shared ones would outlast MADV_DONTNEED.
+static void zero_shadow(char *bytes, size_t size, bool shared) {
   const size_t page = (size_t)getpagesize(), head = round_up((uintptr_t)bytes, page) - (uintptr_t)bytes;
-  if (size >= DISCARD_THRESHOLD && madvise(bytes + head, (size - head) / page * page, advice) == 0) {
+  if (size >= DISCARD_THRESHOLD &&
+      madvise(bytes + head, (size - head) / page * page, shared ? MADV_REMOVE : MADV_DONTNEED) == 0) {
     const size_t tail = (size - head) % page;
     memset(bytes, 0, head);
     memset(bytes + size - tail, 0, tail);
@@ -99,53 +149,90 @@ static void zero_shadow(char *bytes, size_t size, int advice) {
   }
 }
 
-void memory_fill(void *pointer, int value, size_t size) {
-  char *bytes = emu_locate(memory_window(), (uintptr_t)pointer);
+static bool has_shared_pages(struct range region) {
+  return is_mapping(&region) || (settings()->devices > 1 && !(region.flags & MEMORY_PERMANENT));
+}
+
+void memory_fill(void *pointer, int value, size_t size, int device) {
+  char *bytes = emu_locate(memory_window_onto(pointer, size, device), (uintptr_t)pointer);
   if (bytes != pointer && (char)value == 0 && size >= DISCARD_THRESHOLD)
-    zero_shadow(bytes, size, memory_classify(pointer, size) == MEMORY_DEVICE ? MADV_DONTNEED : MADV_REMOVE);
+    zero_shadow(bytes, size, has_shared_pages(region_at(pointer)));
   else
     memset(bytes, value, size);
 }
 
-static uintptr_t obtain(size_t size, enum memory_kind kind) {
-  if (kind != MEMORY_DEVICE) {
-    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+// This waits for the heap's first use, so that a process that forks before it starts CUDA shares nothing.
+static bool make_shareable(int device) {
+  struct heap *heap = &space.heaps[device];
+  if (!heap->shareable && space.window.size)
+    heap->shareable =
+        mmap(emu_locate(window_of(device), heap->whole.start), heap->whole.size, PROT_READ | PROT_WRITE,
+             MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0) != MAP_FAILED;
+  return heap->shareable;
+}
+
+static cudaError_t set_peer_access(int device, int peer, bool enabled) {
+  if (peer_access[device][peer] == enabled)
+    return enabled ? cudaErrorPeerAccessAlreadyEnabled : cudaErrorPeerAccessNotEnabled;
+  const struct range heap = space.heaps[peer].whole;
+  void *pages = enabled ? emu_locate(window_of(peer), heap.start) : NULL;
+  if (!make_shareable(peer) ||
+      !address_space_show(emu_locate(window_of(device), heap.start), pages, heap.size))
+    return cudaErrorMemoryAllocation;
+  peer_access[device][peer] = enabled;
+  return cudaSuccess;
+}
+
+cudaError_t memory_set_peer_access(int device, int peer, bool enabled) {
+  address_space_lock();
+  const cudaError_t error = set_peer_access(device, peer, enabled);
+  address_space_unlock();
+  return error;
+}
+
+static uintptr_t obtain(const struct range *wanted) {
+  if (wanted->kind != MEMORY_DEVICE) {
+    void *pages = mmap(NULL, wanted->size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     return pages == MAP_FAILED ? 0 : (uintptr_t)pages;
   }
-  if (size > MEMORY_CAPACITY - space.used) return 0;
-  const size_t padded = round_up(size, MEMORY_ALIGNMENT);
-  const uintptr_t start = ranges_take(&space.heap, padded, MEMORY_ALIGNMENT);
-  if (start) space.used += padded;
+  struct heap *heap = &space.heaps[wanted->device];
+  if (wanted->size > MEMORY_CAPACITY - heap->used) return 0;
+  if (has_shared_pages(*wanted) && !make_shareable(wanted->device)) return 0;
+  const size_t padded = round_up(wanted->size, MEMORY_ALIGNMENT);
+  struct ranges *pool = wanted->flags & MEMORY_PERMANENT ? &space.variables : &heap->free;
+  const uintptr_t start = ranges_take(pool, padded, MEMORY_ALIGNMENT);
+  if (start) heap->used += padded;
   return start;
 }
 
 static void give_up(const struct range *region) {
   if (region->kind == MEMORY_DEVICE) {
+    struct heap *heap = &space.heaps[region->device];
     const size_t padded = round_up(region->size, MEMORY_ALIGNMENT);
-    zero_shadow(emu_locate(space.window, region->start), padded, MADV_DONTNEED);
-    ranges_give(&space.heap, region->start, padded);
-    space.used -= padded;
+    zero_shadow(emu_locate(window_of(region->device), region->start), padded, has_shared_pages(*region));
+    ranges_give(region->flags & MEMORY_PERMANENT ? &space.variables : &heap->free, region->start, padded);
+    heap->used -= padded;
   } else if (region->kind != MEMORY_REGISTERED) {
     munmap((void *)region->start, region->size);
   }
 }
 
-cudaError_t memory_allocate(void **pointer, size_t size, enum memory_kind kind, unsigned flags) {
+cudaError_t memory_allocate(void **pointer, size_t size, enum memory_kind kind, unsigned flags, int device) {
   if (!pointer) return cudaErrorInvalidValue;
-  *pointer = NULL;
+  ANSWER(pointer, NULL);
   if (size == 0) return cudaSuccess;
+  struct range region = {.size = size, .kind = (int)kind, .flags = flags, .device = device};
   address_space_lock();
-  const struct range region = {obtain(size, kind), size, (int)kind, flags, NULL};
+  region.start = obtain(&region);
   const bool recorded = region.start && ranges_add(&space.regions, region);
   if (region.start && !recorded) give_up(&region);
   address_space_unlock();
-  if (!recorded) return cudaErrorMemoryAllocation;
-  *pointer = (void *)region.start;
-  return cudaSuccess;
+  return recorded ? ANSWER(pointer, (void *)region.start) : cudaErrorMemoryAllocation;
 }
 
-cudaError_t memory_register(void *pointer, size_t size, unsigned flags) {
-  const struct range region = {(uintptr_t)pointer, size, MEMORY_REGISTERED, flags, NULL};
+cudaError_t memory_register(void *pointer, size_t size, unsigned flags, int device) {
+  if (flags >= MEMORY_PERMANENT) return cudaErrorInvalidValue;
+  const struct range region = {(uintptr_t)pointer, size, MEMORY_REGISTERED, flags, NULL, device};
   cudaError_t error = cudaSuccess;
   address_space_lock();
   const struct range *overlap = ranges_find(&space.regions, region.start, size);
@@ -171,16 +258,20 @@ cudaError_t memory_release(void *pointer, unsigned kinds) {
   return releasable ? cudaSuccess : cudaErrorInvalidValue;
 }
 
-void memory_reset(void) {
+void memory_reset(int device) {
   struct ranges *regions = &address_space_lock()->regions;
   size_t kept = 0;
   for (size_t i = 0; i < regions->count; i++) {
     const struct range region = regions->items[i];
-    if (is_mapping(&region) || (region.flags & MEMORY_PERMANENT))
+    if (region.device != device || is_mapping(&region) || (region.flags & MEMORY_PERMANENT))
       regions->items[kept++] = region;
     else
       give_up(&region);
   }
   regions->count = kept;
+  for (int peer = 0; peer < MAX_DEVICES; peer++) {
+    set_peer_access(device, peer, false);
+    set_peer_access(peer, device, false);
+  }
   address_space_unlock();
 }

@@ -3,6 +3,7 @@
 #include "device.h"
 #include "memory.h"
 #include "ranges.h"
+#include "settings.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
@@ -37,6 +38,12 @@ static void *recall(const struct ranges *index, const void *key) {
 }
 
 struct CUkern_st *modules_find_kernel(const void *function) { return recall(&kernels, function); }
+
+struct CUkern_st *modules_find_handle(const void *handle) {
+  struct CUkern_st *kernel = modules_find_kernel(handle);
+  return kernel && handle != kernel->host_function ? kernel : NULL;
+}
+
 const struct emu_variable *modules_find_variable(const void *symbol) { return recall(&variables, symbol); }
 
 cudaError_t modules_describe_parameter(const void *function, size_t index, size_t *offset, size_t *size) {
@@ -57,16 +64,16 @@ uint64_t adsm_emu_address_of(struct emu_variable *variable) {
   } else {
     void *pointer = NULL;
     const enum memory_kind kind = variable->storage == EMU_MANAGED ? MEMORY_MANAGED : MEMORY_DEVICE;
-    if (memory_allocate(&pointer, variable->size + variable->alignment, kind, MEMORY_PERMANENT)) give_up();
+    if (memory_allocate(&pointer, variable->size + variable->alignment, kind, MEMORY_PERMANENT, 0)) give_up();
     variable->address = round_up((uintptr_t)pointer, variable->alignment);
   }
   return variable->address;
 }
 
-static void initialize(const struct emu_module *module) {
+static void initialize(const struct emu_module *module, int device) {
   for (struct emu_variable **variable = module->variables; *variable; variable++) {
     const uint64_t address = adsm_emu_address_of(*variable);
-    if ((*variable)->initialize) (*variable)->initialize(emu_locate(memory_window(), address));
+    if ((*variable)->initialize) (*variable)->initialize(emu_locate(memory_window(device), address));
   }
 }
 
@@ -81,18 +88,19 @@ void **adsm_emu_register(struct emu_module *module) {
   keep_loaded(module);
   remember(&modules, module, module);
   pthread_mutex_lock(&lock);
-  initialize(module);
+  for (int device = 0; device < settings()->devices; device++) initialize(module, device);
   pthread_mutex_unlock(&lock);
   return (void **)module;
 }
 
-void modules_reset(void) {
+void modules_reset(int device) {
   pthread_mutex_lock(&lock);
   for (size_t i = 0; i < modules.count; i++) {
     const struct emu_module *module = modules.items[i].data;
     for (struct emu_variable **variable = module->variables; *variable; variable++)
-      if ((*variable)->storage != EMU_SHARED) memory_fill((void *)(*variable)->address, 0, (*variable)->size);
-    initialize(module);
+      if ((*variable)->storage != EMU_SHARED)
+        memory_fill((void *)(*variable)->address, 0, (*variable)->size, device);
+    initialize(module, device);
   }
   pthread_mutex_unlock(&lock);
 }

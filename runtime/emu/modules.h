@@ -16,9 +16,11 @@ struct CUkern_st {
 
 // Takes a kernel's host function or either of its handles.
 struct CUkern_st *modules_find_kernel(const void *function);
+// Takes only the handles, as the driver does.
+struct CUkern_st *modules_find_handle(const void *handle);
 const struct emu_variable *modules_find_variable(const void *symbol);
 cudaError_t modules_describe_parameter(const void *function, size_t index, size_t *offset, size_t *size);
-// Gives every variable its first value again.
-void modules_reset(void);
+// Gives the device's variables their first values again.
+void modules_reset(int device);
 
 #endif

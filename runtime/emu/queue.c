@@ -1,23 +1,24 @@
 #include "scheduler.h"
 
 #include "services.h"
+#include "settings.h"
+#include "threads.h"
 
 #include <pthread.h>
-#include <signal.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <time.h>
 
 enum {
   TICK_NANOSECONDS = 125 * 1000 * 1000, // work is left alone for WATCHER_TICKS of these
   QUERY_NANOSECONDS = 1000 * 1000,      // how long a repeated query waits for its helper
-  SECOND = 1000 * 1000 * 1000,
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t progress = PTHREAD_COND_INITIALIZER;
-static cudaError_t fault;
+static cudaError_t faults[MAX_DEVICES];
 static bool watched;
-static _Thread_local bool inside_work;
+static _Thread_local struct CUstream_st *being_run;
 
 void queue_lock(void) { pthread_mutex_lock(&lock); }
 
@@ -26,15 +27,20 @@ cudaError_t queue_unlock(cudaError_t result) {
   return result;
 }
 
+cudaError_t queue_fault(const struct CUstream_st *stream) {
+  return stream ? faults[stream->traits.device] : cudaSuccess;
+}
+
 static void run_first(struct CUstream_st *stream) {
   struct work *work = stream->first;
   if (work->run) {
-    stream->running = inside_work = true;
-    const cudaError_t earlier = queue_unlock(fault);
+    stream->running = true;
+    being_run = stream;
+    const cudaError_t earlier = queue_unlock(queue_fault(stream));
     const cudaError_t outcome = work->run(work, earlier);
     queue_lock();
-    stream->running = inside_work = false;
-    if (!fault) fault = outcome;
+    stream->running = stream->stalled = false;
+    if (!queue_fault(stream)) faults[stream->traits.device] = outcome;
   }
   stream->first = work->next;
   stream->completed++;
@@ -42,34 +48,35 @@ static void run_first(struct CUstream_st *stream) {
   pthread_cond_broadcast(&progress);
 }
 
-// Work depends only on work that was submitted before it, so following the dependencies always ends.
-static void run_until(struct mark goal) {
+// The stream whose first piece of work has to run next on the way to an unreached mark. Work depends only on
+// work that was submitted before it, so following the dependencies always ends.
+static struct CUstream_st *next_towards(struct mark goal) {
+  struct CUstream_st *stream = goal.stream;
+  while (!mark_reached(stream->first->after)) stream = stream->first->after.stream;
+  return stream;
+}
+
+static void run_until(struct mark goal, bool for_program) {
   while (!mark_reached(goal)) {
-    struct CUstream_st *stream = goal.stream;
-    while (!mark_reached(stream->first->after)) stream = stream->first->after.stream;
+    struct CUstream_st *stream = next_towards(goal);
+    stream->waiters += for_program;
     if (stream->running)
       pthread_cond_wait(&progress, &lock);
     else
       run_first(stream);
+    stream->waiters -= for_program;
   }
 }
 
-// The program's signals are not for the emulator's threads.
-static bool start_thread(void *(*body)(void *), void *argument) {
-  sigset_t all, previous;
+static bool start_detached(void *(*body)(void *), void *argument) {
   pthread_t thread;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &previous);
-  const bool started = pthread_create(&thread, NULL, body, argument) == 0;
-  pthread_sigmask(SIG_SETMASK, &previous, NULL);
-  if (started) pthread_detach(thread);
-  return started;
+  return threads_start(&thread, body, argument) && pthread_detach(thread) == 0;
 }
 
 static void *help(void *argument) {
   struct CUstream_st *stream = argument;
   queue_lock();
-  while (stream->completed < stream->wanted) run_until((struct mark){stream, stream->wanted});
+  while (stream->completed < stream->wanted) run_until((struct mark){stream, stream->wanted}, false);
   stream->helped = false;
   queue_unlock(cudaSuccess);
   return NULL;
@@ -79,7 +86,23 @@ static void *help(void *argument) {
 static void hurry(struct mark mark) {
   if (mark_reached(mark)) return;
   if (mark.count > mark.stream->wanted) mark.stream->wanted = mark.count;
-  if (!mark.stream->helped) mark.stream->helped = start_thread(help, mark.stream);
+  if (!mark.stream->helped) mark.stream->helped = start_detached(help, mark.stream);
+}
+
+void queue_note_stall(void) {
+  queue_lock();
+  if (!being_run->stalled) pthread_cond_broadcast(&progress);
+  being_run->stalled = true;
+  for (struct CUstream_st *other = stream_first(); other && being_run->waiters; other = other->next)
+    if (other != being_run) hurry(mark_end_of(other));
+  queue_unlock(cudaSuccess);
+  sched_yield();
+}
+
+void queue_advance(struct mark mark) {
+  hurry(mark);
+  while (!mark_reached(mark) && mark.stream->helped && !next_towards(mark)->stalled)
+    pthread_cond_wait(&progress, &lock);
 }
 
 // Hurries the work that has grown old, and tells whether any work is left.
@@ -110,65 +133,53 @@ cudaError_t queue_append(struct CUstream_st *stream, struct work *work) {
   *(stream->first ? &stream->last->next : &stream->first) = work;
   stream->last = work;
   stream->submitted++;
-  if (!watched) watched = start_thread(watch, NULL);
+  if (!watched) watched = start_detached(watch, NULL);
   return cudaSuccess;
 }
 
 cudaError_t queue_append_wait(struct CUstream_st *stream, struct mark mark) {
-  if (mark_reached(mark)) return cudaSuccess;
+  if (mark_reached(mark) || mark.stream == stream) return cudaSuccess;
   struct work *work = malloc(sizeof *work);
   if (work) *work = (struct work){.after = mark};
   return queue_append(stream, work);
 }
 
-cudaError_t queue_wait(struct mark mark) {
-  if (inside_work) return cudaErrorNotPermitted;
-  run_until(mark);
+static cudaError_t report(struct mark mark) {
   services_flush_output();
-  return fault;
+  return queue_fault(mark.stream);
+}
+
+cudaError_t queue_wait(struct mark mark) {
+  variation_step();
+  run_until(mark, true);
+  return report(mark);
 }
 
 // The querying thread never runs the work itself: a kernel may be waiting for what that thread does next.
 cudaError_t queue_query(struct mark mark, bool repeated) {
-  if (repeated && !mark_reached(mark)) {
-    struct timespec deadline;
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_sec += (deadline.tv_nsec + QUERY_NANOSECONDS) / SECOND;
-    deadline.tv_nsec = (deadline.tv_nsec + QUERY_NANOSECONDS) % SECOND;
+  if (settings()->seeded) {
+    variation_before_query(mark);
+  } else if (repeated && !mark_reached(mark)) {
+    const struct timespec deadline = threads_deadline(QUERY_NANOSECONDS);
     hurry(mark);
     while (!mark_reached(mark) && pthread_cond_timedwait(&progress, &lock, &deadline) == 0) continue;
   }
-  return mark_reached(mark) || fault ? queue_wait((struct mark){0}) : cudaErrorNotReady;
+  return mark_reached(mark) || queue_fault(mark.stream) ? report(mark) : cudaErrorNotReady;
 }
 
-static cudaError_t submit(cudaStream_t handle, struct work *work, bool waits) {
-  struct CUstream_st *stream = NULL;
-  queue_lock();
-  cudaError_t error = inside_work ? cudaErrorNotPermitted : fault;
-  if (!error) error = stream_prepare(handle, &stream);
-  if (!error) error = queue_append(stream, work);
-  if (error) free(work);
-  return queue_unlock(!error && waits ? queue_wait(mark_end_of(stream)) : error);
-}
-
-cudaError_t queue_submit(cudaStream_t handle, struct work *work) { return submit(handle, work, false); }
-cudaError_t queue_submit_and_wait(cudaStream_t handle, struct work *work) {
-  return submit(handle, work, true);
-}
-
-cudaError_t queue_wait_for_all(void) {
-  cudaError_t error = cudaSuccess;
+cudaError_t queue_wait_for_device(int device) {
   queue_lock();
   for (struct CUstream_st *stream = stream_first(); stream; stream = stream->next)
-    error = queue_wait(mark_end_of(stream));
-  return queue_unlock(error);
+    if (stream->traits.device == device && stream->first) queue_wait(mark_end_of(stream));
+  services_flush_output();
+  return queue_unlock(faults[device]);
 }
 
-void queue_reset(void) {
-  queue_wait_for_all();
+void queue_reset(int device) {
+  queue_wait_for_device(device);
   queue_lock();
-  stream_destroy_all();
-  event_destroy_all();
-  fault = cudaSuccess;
+  stream_destroy_all(device);
+  event_destroy_all(device);
+  faults[device] = cudaSuccess;
   queue_unlock(cudaSuccess);
 }

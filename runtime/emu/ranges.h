@@ -13,6 +13,7 @@ struct range {
   int kind;
   unsigned flags;
   void *data;
+  int device;
 };
 
 // Pointers to its items last until the next change.

@@ -1,6 +1,6 @@
 #include "services.h"
 
-#include "grid.h"
+#include "block.h"
 #include "memory.h"
 
 #include <pthread.h>
@@ -23,11 +23,13 @@ void services_flush_output(void) {
   pthread_mutex_unlock(&output_lock);
 }
 
-static const char *located(uint64_t address) { return emu_locate(memory_window(), address); }
-static const char *pointer_in(const void *parameter) { return located(*(const uint64_t *)parameter); }
+static const char *pointer_in(const struct emu_thread *self, const void *parameter) {
+  return emu_locate(self->block->window, *(const uint64_t *)parameter);
+}
 
 // printf's arguments, each aligned to its own size.
 struct packed {
+  const struct emu_thread *thread;
   const char *next;
   int taken;
 };
@@ -46,7 +48,7 @@ static void print_value(const char *format, char conversion, struct packed *argu
   if (strchr("aAeEfFgG", conversion)) {
     fprintf(output, format, *(const double *)take(arguments, sizeof(double)));
   } else if (conversion == 's') {
-    const char *text = pointer_in(take(arguments, sizeof(uint64_t)));
+    const char *text = pointer_in(arguments->thread, take(arguments, sizeof(uint64_t)));
     fprintf(output, format, text ? text : "(null)");
   } else if (conversion == 'p' || strpbrk(format, "ljzt")) {
     fprintf(output, format, *(const uint64_t *)take(arguments, sizeof(uint64_t)));
@@ -78,9 +80,8 @@ static const char *print_conversion(const char *percent, struct packed *argument
 
 // CUDA's printf returns the number of arguments, or -1 for no format, or -2 for a failure of its own.
 void adsm_emu_vprintf(struct emu_thread *self, void *result, void *const *arguments) {
-  (void)self;
-  const char *format = pointer_in(arguments[0]);
-  struct packed values = {pointer_in(arguments[1]), format ? 0 : -1};
+  const char *format = pointer_in(self, arguments[0]);
+  struct packed values = {self, pointer_in(self, arguments[1]), format ? 0 : -1};
   pthread_mutex_lock(&output_lock);
   if (!output) output = open_memstream(&output_text, &output_size);
   if (!output) values.taken = -2;
@@ -97,14 +98,14 @@ void adsm_emu_assert_fail(struct emu_thread *self, void *result, void *const *ar
   (void)result;
   const struct emu_index block = self->block->index, thread = self->index;
   fprintf(stderr, "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n",
-          pointer_in(arguments[1]), *(const unsigned *)arguments[2], pointer_in(arguments[3]), block.x,
-          block.y, block.z, thread.x, thread.y, thread.z, pointer_in(arguments[0]));
+          pointer_in(self, arguments[1]), *(const unsigned *)arguments[2], pointer_in(self, arguments[3]),
+          block.x, block.y, block.z, thread.x, thread.y, thread.z, pointer_in(self, arguments[0]));
   grid_fail(self, cudaErrorAssert);
 }
 
 void adsm_emu_malloc(struct emu_thread *self, void *result, void *const *arguments) {
-  (void)self;
-  memory_allocate(result, *(const size_t *)arguments[0], MEMORY_DEVICE, 0);
+  memory_allocate(result, *(const size_t *)arguments[0], MEMORY_DEVICE, 0,
+                  ((struct thread *)self)->block->grid->device);
 }
 
 void adsm_emu_free(struct emu_thread *self, void *result, void *const *arguments) {

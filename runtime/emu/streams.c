@@ -1,66 +1,101 @@
-// Stream handles, and the order that the legacy stream imposes on the others.
+// Stream handles, what is submitted through them, and the order that a legacy stream imposes on the others.
 #include "scheduler.h"
+
+#include "context.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 
-static struct CUstream_st legacy = {.alive = true, .traits.id = 1};
-static unsigned long long last_id = 1;
+static struct CUstream_st legacies[MAX_DEVICES] = {
+    {.alive = true, .traits = {.device = 0, .id = 1}, .next = &legacies[1]},
+    {.alive = true, .traits = {.device = 1, .id = 2}},
+};
+static unsigned long long last_id = MAX_DEVICES;
 
-// A thread's default stream. The id tells it from a stream that took its place after a reset.
-static _Thread_local struct CUstream_st *own;
-static _Thread_local unsigned long long own_id;
+// A thread's default streams. The id tells one from a stream that took its place after a reset.
+static _Thread_local struct own_stream {
+  struct CUstream_st *stream;
+  unsigned long long id;
+} own_streams[MAX_DEVICES];
 static pthread_key_t thread_exit;
 static pthread_once_t key_created = PTHREAD_ONCE_INIT;
 
-struct CUstream_st *stream_first(void) { return &legacy; }
+struct CUstream_st *stream_first(void) { return legacies; }
+bool stream_is_legacy(const struct CUstream_st *stream) { return stream == &legacies[stream->traits.device]; }
 
-static struct CUstream_st *open_stream(unsigned flags, int priority) {
-  struct CUstream_st *stream = legacy.next;
-  while (stream && (stream->alive || stream->first)) stream = stream->next;
+bool stream_blocks(const struct CUstream_st *stream, const struct CUstream_st *legacy) {
+  return stream != legacy && legacy == &legacies[stream->traits.device] &&
+         !(stream->traits.flags & cudaStreamNonBlocking);
+}
+
+static struct CUstream_st *open_stream(unsigned flags, int priority, int device) {
+  struct CUstream_st **list = &legacies[MAX_DEVICES - 1].next, *stream = *list;
+  while (stream && (stream->alive || stream->first || stream->traits.device != device)) stream = stream->next;
   if (!stream) {
     stream = calloc(1, sizeof *stream);
     if (!stream) return NULL;
-    stream->next = legacy.next;
-    legacy.next = stream;
+    stream->next = *list;
+    *list = stream;
   }
   stream->alive = true;
-  stream->traits = (struct stream_traits){flags, priority, ++last_id};
+  stream->is_lane = false;
+  stream->traits = (struct stream_traits){flags, priority, device, ++last_id};
   return stream;
 }
 
-static bool has_own(void) { return own && own->alive && own->traits.id == own_id; }
+struct CUstream_st *stream_open_lane(int device) {
+  struct CUstream_st *lane = open_stream(cudaStreamNonBlocking, 0, device);
+  if (lane) lane->is_lane = true;
+  return lane;
+}
 
-static void close_own(void *unused) {
+void stream_close(struct CUstream_st *stream) {
+  capture_leave(stream);
+  stream->alive = false;
+}
+
+static bool is_open(struct own_stream own) {
+  return own.stream && own.stream->alive && own.stream->traits.id == own.id;
+}
+
+static void close_own_streams(void *unused) {
   (void)unused;
   queue_lock();
-  if (has_own()) own->alive = false;
+  for (int device = 0; device < MAX_DEVICES; device++)
+    if (is_open(own_streams[device])) stream_close(own_streams[device].stream);
   queue_unlock(cudaSuccess);
 }
 
-static void create_key(void) { pthread_key_create(&thread_exit, close_own); }
+// In a child of fork, the lock may belong to a thread that is not there.
+static void forget_own_streams(void) { pthread_setspecific(thread_exit, NULL); }
 
-static struct CUstream_st *own_stream(void) {
-  if (has_own()) return own;
-  own = open_stream(cudaStreamDefault, 0);
-  own_id = last_id;
-  pthread_once(&key_created, create_key);
-  pthread_setspecific(thread_exit, own);
-  return own;
+static void create_key(void) {
+  pthread_key_create(&thread_exit, close_own_streams);
+  pthread_atfork(NULL, NULL, forget_own_streams);
 }
 
-static struct CUstream_st *find(cudaStream_t handle) {
-  if (!handle || handle == cudaStreamLegacy) return &legacy;
-  if (handle == cudaStreamPerThread) return own_stream();
-  return handle->alive ? handle : NULL;
+static struct CUstream_st *own_stream(int device) {
+  struct own_stream *own = &own_streams[device];
+  if (is_open(*own)) return own->stream;
+  own->stream = open_stream(cudaStreamDefault, 0, device);
+  own->id = last_id;
+  pthread_once(&key_created, create_key);
+  pthread_setspecific(thread_exit, own_streams);
+  return own->stream;
 }
 
 static bool is_default(cudaStream_t handle) {
   return !handle || handle == cudaStreamLegacy || handle == cudaStreamPerThread;
 }
 
-static bool is_blocking(const struct CUstream_st *stream) {
-  return stream != &legacy && !(stream->traits.flags & cudaStreamNonBlocking);
+cudaError_t stream_find(cudaStream_t handle, struct CUstream_st **stream) {
+  *stream = handle;
+  if (!is_default(handle))
+    return handle->alive && !handle->is_lane ? cudaSuccess : cudaErrorInvalidResourceHandle;
+  const cudaError_t error = context_check();
+  if (error) return error;
+  *stream = handle == cudaStreamPerThread ? own_stream(context_device()) : &legacies[context_device()];
+  return *stream ? cudaSuccess : cudaErrorMemoryAllocation;
 }
 
 static cudaError_t order_after(struct CUstream_st *stream, struct CUstream_st *earlier, uint64_t *seen) {
@@ -69,22 +104,64 @@ static cudaError_t order_after(struct CUstream_st *stream, struct CUstream_st *e
   return queue_append_wait(stream, mark_end_of(earlier));
 }
 
-cudaError_t stream_prepare(cudaStream_t handle, struct CUstream_st **stream) {
-  struct CUstream_st *found = *stream = find(handle);
-  if (!found) return cudaErrorInvalidResourceHandle;
-  if (is_blocking(found)) return order_after(found, &legacy, &found->seen_of_legacy);
-  cudaError_t error = cudaSuccess;
-  if (found == &legacy)
-    for (struct CUstream_st *other = legacy.next; other && !error; other = other->next)
-      if (is_blocking(other)) error = order_after(&legacy, other, &other->seen_by_legacy);
+cudaError_t stream_prepare(struct CUstream_st *stream) {
+  struct CUstream_st *legacy = &legacies[stream->traits.device];
+  cudaError_t error = capture_forbid_stream(stream);
+  if (!error && stream_blocks(stream, legacy)) return order_after(stream, legacy, &stream->seen_of_legacy);
+  if (stream == legacy)
+    for (struct CUstream_st *other = stream_first(); other && !error; other = other->next)
+      if (stream_blocks(other, legacy)) error = order_after(legacy, other, &other->seen_by_legacy);
   return error;
+}
+
+static cudaError_t append(struct CUstream_st *stream, struct work *work, bool waits) {
+  cudaError_t error = queue_fault(stream);
+  if (!error) error = stream_prepare(stream);
+  if (!error) error = queue_append(stream, work);
+  if (error) {
+    free(work);
+    return error;
+  }
+  if (waits) return queue_wait(mark_end_of(stream));
+  variation_step();
+  return cudaSuccess;
+}
+
+static cudaError_t submit(cudaStream_t handle, struct operation operation, bool waits) {
+  struct CUstream_st *stream = NULL;
+  const cudaError_t error = stream_find(handle, &stream);
+  if (error) return error;
+  if (operation.device == STREAMS_DEVICE) operation.device = stream->traits.device;
+  if (!operation.error && operation.device != stream->traits.device)
+    operation.error = cudaErrorInvalidResourceHandle;
+  if (stream->capture) return capture_add(stream, operation);
+  return operation.error ? operation.error : append(stream, operation_work(&operation), waits);
+}
+
+cudaError_t stream_submit(cudaStream_t handle, struct operation operation) {
+  queue_lock();
+  return queue_unlock(submit(handle, operation, false));
+}
+
+cudaError_t stream_submit_and_wait(cudaStream_t handle, struct operation operation) {
+  queue_lock();
+  return queue_unlock(submit(handle, operation, true));
+}
+
+cudaError_t stream_submit_work(cudaStream_t handle, struct work *work) {
+  struct CUstream_st *stream = NULL;
+  queue_lock();
+  const cudaError_t error = stream_find(handle, &stream);
+  if (error) free(work);
+  return queue_unlock(error ? error : append(stream, work, false));
 }
 
 // Waiting for the legacy stream includes the blocking streams, but not the other way round.
 static cudaError_t find_end(cudaStream_t handle, struct mark *end) {
-  struct CUstream_st *stream = find(handle);
-  if (!stream) return cudaErrorInvalidResourceHandle;
-  const cudaError_t error = stream == &legacy ? stream_prepare(handle, &stream) : cudaSuccess;
+  struct CUstream_st *stream = NULL;
+  cudaError_t error = stream_find(handle, &stream);
+  if (!error) error = stream_is_legacy(stream) ? stream_prepare(stream) : capture_forbid_stream(stream);
+  if (!error) error = capture_forbid_unsafe_call();
   if (!error) *end = mark_end_of(stream);
   return error;
 }
@@ -108,26 +185,46 @@ cudaError_t stream_query(cudaStream_t handle) {
 
 cudaError_t stream_create(cudaStream_t *handle, unsigned flags, int priority) {
   if (!handle || flags > cudaStreamNonBlocking) return cudaErrorInvalidValue;
+  if (priority > LEAST_PRIORITY) priority = LEAST_PRIORITY;
+  if (priority < GREATEST_PRIORITY) priority = GREATEST_PRIORITY;
   queue_lock();
-  *handle = open_stream(flags, priority);
+  *handle = open_stream(flags, priority, context_device());
   return queue_unlock(*handle ? cudaSuccess : cudaErrorMemoryAllocation);
 }
 
 cudaError_t stream_destroy(cudaStream_t handle) {
+  if (is_default(handle)) return cudaErrorInvalidResourceHandle;
+  struct CUstream_st *stream = NULL;
   queue_lock();
-  struct CUstream_st *stream = is_default(handle) ? NULL : find(handle);
-  if (!stream) return queue_unlock(cudaErrorInvalidResourceHandle);
-  stream->alive = false;
-  return queue_unlock(cudaSuccess);
+  const cudaError_t error = stream_find(handle, &stream);
+  if (!error) stream_close(stream);
+  return queue_unlock(error);
 }
 
-void stream_destroy_all(void) {
-  for (struct CUstream_st *stream = legacy.next; stream; stream = stream->next) stream->alive = false;
+// Lanes belong to executable graphs, which outlast a reset.
+void stream_destroy_all(int device) {
+  for (struct CUstream_st *stream = stream_first(); stream; stream = stream->next)
+    if (stream->traits.device == device && !stream_is_legacy(stream) && !stream->is_lane)
+      stream_close(stream);
 }
 
-cudaError_t stream_describe(cudaStream_t handle, struct stream_traits *traits) {
+cudaError_t stream_get_context(cudaStream_t handle, CUcontext *context) {
+  struct CUstream_st *stream = NULL;
   queue_lock();
-  const struct CUstream_st *stream = find(handle);
-  if (stream) *traits = stream->traits;
-  return queue_unlock(stream ? cudaSuccess : cudaErrorInvalidResourceHandle);
+  const cudaError_t error = stream_find(handle, &stream);
+  return queue_unlock(error ? error : ANSWER(context, context_of(stream->traits.device)));
+}
+
+cudaError_t stream_get_trait(cudaStream_t handle, void *answer, size_t offset, size_t size) {
+  struct CUstream_st *stream = NULL;
+  queue_lock();
+  cudaError_t error = stream_find(handle, &stream);
+  if (!error) error = capture_forbid_stream(stream);
+  return queue_unlock(error ? error : answer_copy(answer, (char *)&stream->traits + offset, size));
+}
+
+cudaError_t stream_get_priorities(int *least, int *greatest) {
+  if (least) *least = LEAST_PRIORITY;
+  if (greatest) *greatest = GREATEST_PRIORITY;
+  return cudaSuccess;
 }

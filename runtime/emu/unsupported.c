@@ -27,16 +27,6 @@ REFUSE_TWINS(cudaMemcpy2DToArrayAsync, _ptsz);
 REFUSE_TWINS(cudaMemcpy2DFromArrayAsync, _ptsz);
 REFUSE_TWINS(cudaMemcpy3DBatchAsync, _ptsz);
 
-REFUSE_TWINS(cudaStreamBeginCapture, _ptsz);
-REFUSE_TWINS(cudaStreamEndCapture, _ptsz);
-REFUSE(cudaGraphInstantiate);
-REFUSE(cudaGraphInstantiateWithFlags);
-REFUSE_TWINS(cudaGraphLaunch, _ptsz);
-REFUSE(cudaGraphExecDestroy);
-REFUSE(cudaGraphDestroy);
-
-REFUSE_TWINS(cudaLaunchCooperativeKernel, _ptsz);
-
 REFUSE_TWINS(cudaMemPrefetchBatchAsync, _ptsz);
 REFUSE_TWINS(cudaMemDiscardBatchAsync, _ptsz);
 REFUSE_TWINS(cudaMemDiscardAndPrefetchBatchAsync, _ptsz);

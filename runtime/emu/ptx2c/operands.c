@@ -28,6 +28,8 @@ static const struct spelling special_registers[] = {
     {"%clock64", "adsm_emu_nanoseconds()"},
     {"%globaltimer", "adsm_emu_nanoseconds()"},
     {"%dynamic_smem_size", "self->block->dynamic_shared_bytes"},
+    {"%envreg1", "(self->block->workspace >> 32)"},
+    {"%envreg2", "(u32)self->block->workspace"},
     {"WARP_SZ", "EMU_WARP_SIZE"},
 };
 

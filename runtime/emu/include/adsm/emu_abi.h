@@ -18,9 +18,9 @@ struct emu_index {
   uint32_t x, y, z;
 };
 
-// A device address in [start, start + size) names the byte that lies `size` further on.
+// A device address in [start, start + size) names the byte that lies `distance` further on.
 struct emu_window {
-  uintptr_t start, size;
+  uintptr_t start, size, distance;
 };
 
 struct emu_block {
@@ -28,6 +28,7 @@ struct emu_block {
   struct emu_window window;
   char *shared; // a PTX shared address is an offset from here
   uint32_t dynamic_shared_bytes;
+  uint64_t workspace; // the address of a cooperative grid's barrier, or 0
 };
 
 struct emu_thread {
@@ -101,7 +102,7 @@ emu_function adsm_emu_vprintf, adsm_emu_assert_fail, adsm_emu_malloc, adsm_emu_f
 #pragma GCC visibility pop
 
 static inline char *emu_locate(struct emu_window window, uint64_t address) {
-  return (char *)(address - window.start < window.size ? address + window.size : address);
+  return (char *)(address - window.start < window.size ? address + window.distance : address);
 }
 
 #endif
