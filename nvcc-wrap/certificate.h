@@ -5,7 +5,8 @@
 
 #include "inspect.h"
 
-// The lines of an ADSM_UNIT for a program or a shared library made of these inputs.
-strings certify(const inputs *all, bool is_library);
+// The lines of an ADSM_UNIT for a program or a shared library made of these inputs. `has_company`: other
+// modules of adsmcc's may be loaded beside it.
+strings certify(const inputs *all, bool is_library, bool has_company);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <glob.h>
 
+#include "inspect.h"
 #include "system.h"
 #include "toolchain.h"
 
@@ -22,7 +23,8 @@ static bool is_relocatable(const struct command *command) {
 
 int emulate_kernels(const struct command *command, const char *kept_folder, const char *object) {
   const char *ptx = kept_file(kept_folder, "*.ptx"), *module_id = kept_file(kept_folder, "*.module_id");
-  const char *source = format("%s/kernels.c", kept_folder), *kernels = format("%s/kernels.o", kept_folder);
+  const char *source = format("%s/" OUR_SOURCE_PREFIX "kernels.c", kept_folder);
+  const char *kernels = format("%s/kernels.o", kept_folder);
   const char *joined = format("%s/joined.o", kept_folder);
   if (!ptx) {
     warn("-deviceemu needs PTX, and nvcc made none; leave out link-time optimisation");

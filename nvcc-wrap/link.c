@@ -1,75 +1,64 @@
+// What adsmcc adds to a link depends on its inputs, which only the linker knows for sure. So the first link
+// goes by the command line, and a second follows where the linker's own account calls for other additions.
 #include "link.h"
 
-#include <string.h>
+#include <stdio.h>
 
 #include "certificate.h"
+#include "inputs.h"
 #include "scratch.h"
 #include "system.h"
 #include "toolchain.h"
 
-// nvcc takes lists with commas.
-static strings values_of(const struct command *command, const struct argument *argument) {
-  strings values = {0};
-  for (char *rest = (char *)format("%s", argument->value); rest;)
-    PUSH(values, strsep(&rest, command->is_nvcc ? "," : ""));
-  return values;
-}
+struct plan {
+  const char *certificate; // as C
+  bool has_company;        // other modules of adsmcc's may be loaded beside this one
+  bool wraps_free;
+};
 
-// Only the user's own folders are searched: the system's libraries know nothing of the program.
-static const char *find_library(const struct command *command, const char *name) {
-  EACH(argument, command->arguments) {
-    const strings folders =
-        argument->role == ROLE_LIBRARY_FOLDER ? values_of(command, argument) : (strings){0};
-    EACH(folder, folders) {
-      const char *shared = format("%s/lib%s.so", *folder, name);
-      const char *path = *name == ':'          ? format("%s/%s", *folder, name + 1)
-                         : file_exists(shared) ? shared
-                                               : format("%s/lib%s.a", *folder, name);
-      if (file_exists(path)) return path;
-    }
+// Untranslated code has no hooks, and CUDA cannot free what the runtime allocated.
+static const char free_stand_in[] =
+    "int __real_cudaFree(void *), adsmFree(void *);\n"
+    "_Bool adsmInternal_memory_is_shared(const void *);\n"
+    "__attribute__((visibility(\"hidden\"))) int __wrap_cudaFree(void *at) {\n"
+    "  return adsmInternal_memory_is_shared(at) ? adsmFree(at) : __real_cudaFree(at);\n"
+    "}\n";
+
+// Without it the facts would be lost, or go to whatever copy some library happens to export.
+static const char runtime_reference[] =
+    "extern const char adsmInternal_gate[];\n"
+    "__attribute__((used)) static const char *const gate = adsmInternal_gate;\n";
+
+static struct plan plan_for(const struct command *command, inputs all) {
+  const bool is_library = command_find(command, ROLE_SHARED) != NULL;
+  struct plan plan = {.has_company = is_library};
+  bool allocates = false;
+  EACH(input, all) {
+    plan.has_company |=
+        (input->is_shared && input->is_translated) || input_refers_to(input, "dlopen adsmHook_dlopen");
+    plan.wraps_free |= !input->is_translated && !input->is_shared && input_refers_to(input, "cudaFree");
+    allocates |= input_refers_to(input, "adsmMalloc adsmHook_cudaMallocManaged");
   }
-  return NULL;
+  plan.wraps_free &= allocates || plan.has_company;
+  const strings facts = certify(&all, is_library, plan.has_company);
+  plan.certificate =
+      format("#include <adsm/unit.h>\n%s\n"
+             "__attribute__((visibility(\"hidden\"))) const char adsmInternal_certificate = 1;\n%s%s",
+             translator_unit(&facts), plan.has_company && find_toolkit(command) ? runtime_reference : "",
+             plan.wraps_free ? free_stand_in : "");
+  return plan;
 }
 
-static void inspect_unless_known(const struct command *command, const char *path, inputs *all) {
-  const char *real = path ? real_path(path) : NULL, *toolkit = find_toolkit(command);
-  if (!real || is_among(real, "/usr/lib/* /usr/lib64/* /lib/* /lib64/*") ||
-      is_among(base_name(real), "libadsm.a libadsm-emu.a"))
-    return;
-  if (!toolkit || !starts_with(real, format("%s/", toolkit))) inspect_file(path, all);
+static bool is_same(const struct plan *a, const struct plan *b) {
+  return equal(a->certificate, b->certificate) && a->has_company == b->has_company;
 }
 
-// Files can also reach the linker inside -Wl, and -Xlinker.
-static void inspect_linker_options(const struct command *command, const struct argument *argument,
-                                   inputs *all) {
-  for (char *rest = argument->value ? (char *)format("%s", argument->value) : NULL; rest;) {
-    const char *word = strsep(&rest, ", ");
-    if (starts_with(word, "-l")) inspect_unless_known(command, find_library(command, word + 2), all);
-    if (*word != '-' && (ends_with(word, ".o") || ends_with(word, ".a")))
-      inspect_unless_known(command, word, all);
-  }
-}
-
-static inputs inspect_inputs(const struct command *command, strings objects) {
-  inputs all = {0};
-  EACH(object, objects) inspect_file(*object, &all);
-  EACH(argument, command->arguments) {
-    if (argument->role == ROLE_OTHER_FILE) inspect_unless_known(command, argument->value, &all);
-    if (argument->role == ROLE_AFTER_COMPILING) inspect_linker_options(command, argument, &all);
-    const strings names = argument->role == ROLE_LIBRARY ? values_of(command, argument) : (strings){0};
-    EACH(name, names) inspect_unless_known(command, find_library(command, *name), &all);
-  }
-  return all;
-}
-
-static const char *make_certificate(const struct command *command, strings objects) {
-  const inputs all = inspect_inputs(command, objects);
-  const strings facts = certify(&all, command_find(command, ROLE_SHARED) != NULL);
-  const char *folder = scratch_folder(), *source = format("%s/certificate.c", folder),
-             *object = format("%s/certificate.o", folder);
+static const char *compile_certificate(const struct command *command, const struct plan *plan) {
+  const char *stem = format("%s/" OUR_SOURCE_PREFIX "link-certificate", scratch_folder());
+  const char *source = format("%s.c", stem), *object = format("%s.o", stem);
   struct text text = {0};
   strings words = {0};
-  text_print(&text, "#include <adsm/unit.h>\n%s\n", translator_unit(&facts));
+  text_put(&text, plan->certificate);
   file_write(source, text);
   ADD(words, c_compiler(command), "-x", "c", "-w", "-fPIC", "-I", our_file("include"), "-c", source, "-o",
       object);
@@ -77,7 +66,7 @@ static const char *make_certificate(const struct command *command, strings objec
   return object;
 }
 
-static bool is_cuda_runtime(const struct argument *argument) {
+static bool is_emulated_library(const struct argument *argument) {
   const bool is_library =
       argument->role == ROLE_LIBRARY && is_among(argument->value, "cuda cudart cudart_static cudadevrt");
   const bool is_file = argument->role == ROLE_OTHER_FILE &&
@@ -86,39 +75,69 @@ static bool is_cuda_runtime(const struct argument *argument) {
 }
 
 static void add_users_arguments(strings *words, const struct command *command, strings objects) {
+  const uint32_t dropped = ROLES(ROLE_LANGUAGE) | ROLES(ROLE_DEPENDENCIES) | ROLES(ROLE_RUN);
   size_t next = 0;
   EACH(argument, command->arguments) {
-    const bool is_dropped = argument->role == ROLE_LANGUAGE || argument->role == ROLE_DEPENDENCIES ||
-                            (command->emulates && is_cuda_runtime(argument));
     const bool keeps_language =
         argument->role == ROLE_OTHER_FILE && argument->language_name && !command->is_nvcc;
     if (argument->role == ROLE_SOURCE)
       PUSH(*words, objects.items[next++]);
     else if (keeps_language)
       ADD(*words, "-x", argument->language_name, argument->value, "-x", "none");
-    else if (!is_dropped)
+    else if (!(ROLES(argument->role) & dropped) && !(command->emulates && is_emulated_library(argument)))
       add_list(words, argument->words);
   }
 }
 
 // A host compiler's link gets CUDA's runtime too, since the hooks call it. One that the user named comes
-// first.
-static void add_libraries(strings *words, const struct command *command) {
+// first. Modules that meet in a process must share one emulated device.
+static void add_libraries(strings *words, const struct command *command, const struct plan *plan) {
   const char *toolkit = find_toolkit(command);
   PUSH(*words, our_file("lib/libadsm.a"));
-  if (command->emulates) PUSH(*words, our_file("lib/libadsm-emu.a"));
+  if (command->emulates)
+    PUSH(*words, our_file(plan->has_company ? "lib/adsm/libadsm-emu.so" : "lib/libadsm-emu.a"));
   if (command->emulates && command->is_nvcc) ADD(*words, "-cudart", "none", "-cudadevrt", "none", "-nodlink");
   if (!command->emulates && !command->is_nvcc && toolkit)
     ADD(*words, format("-L%s/lib64", toolkit), format("-L%s/lib", toolkit), "-lcudart_static");
   ADD(*words, "-lpthread", "-ldl", "-lrt", command->emulates ? "-lm" : NULL);
 }
 
-int link_objects(const struct command *command, strings objects) {
+static strings link_line(const struct command *command, strings objects, const struct plan *plan) {
   strings words = compiler_of(command);
   add_users_arguments(&words, command, objects);
-  if (!command_find(command, ROLE_ARCHIVE)) {
-    PUSH(words, make_certificate(command, objects));
-    add_libraries(&words, command);
+  PUSH(words, compile_certificate(command, plan));
+  if (plan->wraps_free) ADD(words, "-Xlinker", "--wrap=cudaFree");
+  add_libraries(&words, command, plan);
+  return words;
+}
+
+// The user has seen what the tools have to say, unless they now fail.
+static int link_again(const struct command *command, strings words) {
+  struct text output = {0}, errors = {0};
+  if (command_find(command, ROLE_RUN)) {
+    add_list(&words, command_words(command, ~ROLES(ROLE_RUN)));
+    return run_tool((struct run){.words = words});
   }
-  return run_tool((struct run){.words = words});
+  const int status = run_tool((struct run){.words = words, .output = &output, .errors = &errors});
+  if (status) fputs(text_string(&errors), stderr);
+  return status;
+}
+
+int link_objects(const struct command *command, strings objects) {
+  if (command_find(command, ROLE_ARCHIVE)) {
+    strings words = compiler_of(command);
+    add_users_arguments(&words, command, objects);
+    return run_tool((struct run){.words = words});
+  }
+  const struct plan first = plan_for(command, inputs_named(command, objects));
+  struct text trace = {0};
+  struct run run = {.words = link_line(command, objects, &first), .output = &trace};
+  ADD(run.words, "-Xlinker", "-t", "-Xlinker", "-t");
+  const int status = run_tool(run);
+  if (inputs_trace_has_more(text_string(&trace))) fputs(text_string(&trace), stdout);
+  if (status || inputs_include_stream(command)) return status;
+
+  const struct plan second = plan_for(command, inputs_traced(command, objects, text_string(&trace)));
+  if (is_same(&first, &second) && !command_find(command, ROLE_RUN)) return 0;
+  return link_again(command, link_line(command, objects, &second));
 }

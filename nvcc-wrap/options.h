@@ -20,6 +20,7 @@ enum role {
   ROLE_ARCHIVE,      // the result is linked again later
   ROLE_SHARED,
   ROLE_AFTER_COMPILING,
+  ROLE_RUN,
   ROLE_LIBRARY,
   ROLE_LIBRARY_FOLDER,
   ROLE_CUDA_RUNTIME,

@@ -24,3 +24,10 @@ $(PARSER_HEADERS): $(BUILD)/include/adsm/parser/%: translator/front/include/%
 $(MODEL_FILES): $(BUILD)/share/adsm/%: translator/%
 	@mkdir -p $(@D)
 	cp $< $@
+
+# For programs that have shared libraries. It has no soname, so a link records its whole path.
+PRODUCTS += $(BUILD)/lib/adsm/libadsm-emu.so
+$(BUILD)/lib/adsm/libadsm-emu.so: $(BUILD)/lib/libadsm-emu.a
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,--whole-archive $< -Wl,--no-whole-archive -Wl,-z,nodelete \
+	  -lpthread -ldl -lm -o $@

@@ -81,7 +81,7 @@ static bool contains(strings words, const char *patterns) {
 
 strings compile_flags(const struct command *command, uint32_t also_left_out) {
   const uint32_t for_link = ROLES(ROLE_ARCHIVE) | ROLES(ROLE_SHARED) | ROLES(ROLE_AFTER_COMPILING) |
-                            ROLES(ROLE_LIBRARY) | ROLES(ROLE_LIBRARY_FOLDER);
+                            ROLES(ROLE_RUN) | ROLES(ROLE_LIBRARY) | ROLES(ROLE_LIBRARY_FOLDER);
   const uint32_t phases =
       ROLES(ROLE_COMPILE_ONLY) | ROLES(ROLE_COMPILE_RELOCATABLE) | ROLES(ROLE_ASSEMBLY_ONLY);
   // Ours come first, because a header that the user forces in may be translated too.

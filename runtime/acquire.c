@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "fetch.h"
+#include "fork.h"
 #include "grid.h"
 #include "heap.h"
 #include "hold.h"
@@ -74,9 +75,10 @@ adsmMark adsmAcquireBytes(adsmAddress address, adsmSize extent, adsmMode mode) {
   return acquire(object, address, address + smaller(extent, object_end(object) - address), mode);
 }
 
+// This and the next hold what a call might touch. In the child of a fork that is an exec or a destructor.
 adsmMark adsmAcquireReach(adsmAddress address, adsmSize size, adsmMode mode) {
   adsmMark first = 0;
-  if (!adsmArena.size || !address) return 0;
+  if (!adsmArena.size || !address || fork_is_child()) return 0;
   adsmCheck(address, size);
   struct scan scan = {(const char *)address, size};
   const struct object *last = NULL; // a vector has three pointers into one
@@ -90,7 +92,7 @@ adsmMark adsmAcquireReach(adsmAddress address, adsmSize size, adsmMode mode) {
 }
 
 adsmMark adsmAcquireAll(adsmMode mode) {
-  if (!adsmArena.size) return 0;
+  if (!adsmArena.size || fork_is_child()) return 0;
   const adsmMark mark = hold_push(adsmArena.base, adsmArena.base + adsmArena.size, mode != ADSM_READING);
   lock_take();
   for (struct object *object;

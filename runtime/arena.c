@@ -5,6 +5,8 @@
 #include <sys/mman.h>
 
 #include "driver.h"
+#include "fork.h"
+#include "modules.h"
 #include "report.h"
 #include "settings.h"
 #include "transfer.h"
@@ -64,6 +66,8 @@ static void publish(CUdeviceptr base, size_t size) {
   // Checking needs to see every thread that reads, so the inline test gets a table of misses.
   adsmArena.blocks = settings()->check ? report_if_null(arena_table(table_size)) : (void *)states;
   __atomic_store_n(&adsmArena.size, size, __ATOMIC_RELEASE);
+  modules_share_arena();
+  fork_guard_states();
 }
 
 bool arena_open(void) {

@@ -5,6 +5,7 @@
 
 #include "arena.h"
 #include "check.h"
+#include "fork.h"
 #include "heap.h"
 #include "lease.h"
 #include "lock.h"
@@ -132,8 +133,10 @@ static void prefault(struct blocks wanted) {
 void fetch_range(struct object *object, uintptr_t begin, uintptr_t end, adsmMode mode) {
   const bool rolling = settings()->protocol == PROTOCOL_ROLLING;
   fetch_settle();
-  if (!blocks_allow(blocks_touching(object, begin, end), CLEAN))
-    lease_await_work(object, begin, end, WRITERS);
+  const bool is_stale = !blocks_allow(blocks_touching(object, begin, end), CLEAN);
+  if (fork_is_child() && is_stale) fork_refuse();
+  if (fork_is_child()) return;
+  if (is_stale) lease_await_work(object, begin, end, WRITERS);
   const struct blocks wanted = blocks_touching(object, begin, end);
   if (wanted.first == wanted.end || object->extent->mapped) return;
 

@@ -25,3 +25,16 @@ void lock_drop(void) {
   pthread_setcancelstate(program_cancel_state, NULL);
   errno = program_errno;
 }
+
+void lock_take_for_fork(void) {
+  lock_take();
+  driver_leave();
+}
+
+void lock_drop_after_fork(void) {
+  const int from_fork = errno;
+  lock_drop();
+  errno = from_fork;
+}
+
+void lock_reset(void) { mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER; }

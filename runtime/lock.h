@@ -9,4 +9,9 @@
 void lock_take(void);
 void lock_drop(void);
 
+// Around a fork: the first two in the parent, and the last in the child, where no other thread is left.
+void lock_take_for_fork(void);
+void lock_drop_after_fork(void);
+void lock_reset(void);
+
 #endif

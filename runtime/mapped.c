@@ -6,6 +6,7 @@
 #include <time.h>
 
 #include "fetch.h"
+#include "fork.h"
 #include "hold.h"
 #include "lease.h"
 #include "lock.h"
@@ -105,6 +106,7 @@ static bool try_to_move(struct extent *extent) {
 }
 
 void mapped_move(struct object *object) {
+  if (fork_is_child()) return;
   for (unsigned waited_ms = 0; object->size && !object->extent->mapped;) {
     if (await_work_on(object->extent) || try_to_move(object->extent)) continue;
     if (++waited_ms > HOLD_PATIENCE_MS)

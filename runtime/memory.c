@@ -3,6 +3,7 @@
 #include <adsm.h>
 
 #include "arena.h"
+#include "fork.h"
 #include "fresh.h"
 #include "lease.h"
 #include "lock.h"
@@ -44,6 +45,7 @@ static void *allocate(size_t size, int device) {
 cudaError_t adsmMalloc(void **pointer, size_t size) {
   if (!pointer) return memory_invalid_value();
   *pointer = NULL;
+  if (fork_is_child()) return cudaErrorInitializationError;
   int device = 0;
   cudaError_t error = cudaGetDevice(&device);
   if (error) return error;
@@ -73,7 +75,7 @@ static bool release(uintptr_t start) {
 
 // Programs count on cudaFree to wait for the whole device, as it does for managed memory.
 cudaError_t adsmFree(void *pointer) {
-  if (!pointer) return cudaSuccess;
+  if (!pointer || fork_is_child()) return cudaSuccess;
   const cudaError_t error = cudaDeviceSynchronize();
   if (error) return error;
   lock_take();

@@ -11,9 +11,20 @@ $(BUILD)/obj/%_per_thread.o: %.c | tools
 	$(COMPILE) -DCUDA_API_PER_THREAD_DEFAULT_STREAM -c $< -o $@
 
 # One object, so that the internal names can be made local and never meet the program's.
-$(BUILD)/obj/adsm.o: $(RUNTIME_OBJECTS)
+$(BUILD)/obj/adsm-inner.o: $(RUNTIME_OBJECTS)
 	$(LD) -r $^ -o $@
 	objcopy --localize-hidden $@
+
+# Puts gate.S in front of each exported function. Copies with the same RELEASE can stand in for each other.
+$(BUILD)/obj/adsm.o: $(BUILD)/obj/adsm-inner.o runtime/gate.S
+	@mkdir -p $(@D)/gate
+	nm -g --defined-only $< | awk '$$2 ~ /[TW]/ { print $$3, "own_" $$3 }' >$(@D)/gate/renames
+	awk '{ print ($$1 ~ /^adsmInternal_/ ? "internal" : "export"), $$1 }' $(@D)/gate/renames >$(@D)/gate/exports.inc
+	$(CC) -I$(@D)/gate -c runtime/gate.S -o $(@D)/gate/gate.o \
+	  -DRELEASE=$$(cat $(@D)/gate/renames $(sort $(wildcard runtime/*.h)) | cksum | cut -d ' ' -f 1)
+	objcopy --redefine-syms=$(@D)/gate/renames $< $(@D)/gate/inner.o
+	$(LD) -r $(@D)/gate/inner.o $(@D)/gate/gate.o -o $@
+	objcopy --wildcard --localize-symbol='own_*' $@
 
 $(BUILD)/obj/adsm-hooks.o: $(HOOK_OBJECTS)
 	$(LD) -r $^ -o $@

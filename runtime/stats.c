@@ -38,12 +38,9 @@ static bool write_json(const char *path) {
 }
 
 // Reading the settings here reports a bad one before the program has done any work.
-void stats_report_at_exit(void) {
+void stats_start(void) {
   if (settings()->stats) owner = getpid();
 }
-
-// Where several libraries hold a copy of the runtime, this call goes to the one that is in use.
-__attribute__((constructor(101))) static void start(void) { stats_report_at_exit(); }
 
 // This runs after the program's own exit handlers. A forked child leaves the report to its parent.
 __attribute__((destructor(101))) static void finish(void) {

@@ -8,7 +8,8 @@
 
 enum counter { BYTES_TO_DEVICE, BYTES_TO_HOST, LAUNCHES, OBJECTS, MAPPED_OBJECTS, COUNTER_COUNT };
 
-void stats_report_at_exit(void) FOR_HOOKS(stats_report_at_exit);
+// Has this copy of the runtime report at exit.
+void stats_start(void);
 void stats_add(enum counter counter, size_t amount) FOR_HOOKS(stats_add);
 
 #endif

@@ -7,9 +7,11 @@
 
 #include <adsm/unit.h>
 
+#include "foreign.h"
 #include "kernels.h"
 #include "lock.h"
 #include "mapped.h"
+#include "modules.h"
 #include "settings.h"
 
 enum { CACHE_SIZE = 256, CAUSE_SIZE = 900 };
@@ -18,11 +20,11 @@ struct claim {
   const char *name, *detail;
 };
 
-static void *defined; // a search tree of symbols
-static LIST(struct claim) taken;
-static LIST(struct claim) trusted;
+static void *defined, *edited; // search trees of symbols
+static LIST(struct claim) taken, trusted, wanted, offered;
 static const char *cause_for_all;
-static bool certified, reviewed, has_foreign_kernels, has_unseen_handles;
+static unsigned changes = 1, reviewed; // the second is what the first was at the latest review
+static bool certified, is_module_whole, has_foreign_code, has_foreign_kernels, has_unseen_handles;
 
 // Callees known to be translated, by the address of their name, for calls that take no lock.
 static _Atomic(const char *) known_translated[CACHE_SIZE];
@@ -30,9 +32,20 @@ static _Atomic(const char *) known_translated[CACHE_SIZE];
 static int compare_names(const void *a, const void *b) { return strcmp(a, b); }
 
 static void on_defines(struct claim claim) { report_if_null(tsearch(claim.name, &defined, compare_names)); }
-static void on_takes(struct claim claim) { LIST_PUSH(taken, claim); }
+static void on_edits(struct claim claim) { report_if_null(tsearch(claim.name, &edited, compare_names)); }
+static void on_wants(struct claim claim) { LIST_PUSH(wanted, claim); }
+static void on_offers(struct claim claim) { LIST_PUSH(offered, claim); }
 static void on_trusts(struct claim claim) { LIST_PUSH(trusted, claim); }
-static void on_linked(struct claim claim) { certified |= strcmp(claim.name, "program") == 0; }
+
+// What dlsym finds is judged when it does, by units_note_symbol.
+static void on_takes(struct claim claim) {
+  if (strcmp(claim.name, "dlsym") != 0) LIST_PUSH(taken, claim);
+}
+
+static void on_linked(struct claim claim) {
+  certified |= strcmp(claim.name, "program") == 0;
+  is_module_whole = true;
+}
 
 static void on_kernel(struct claim claim) { kernels_declare(claim.name, claim.detail); }
 
@@ -57,31 +70,22 @@ static void read_line(char *line) {
     const char *word;
     void (*act)(struct claim claim);
   } words[] = {{"defines", on_defines}, {"takes", on_takes},   {"trusts", on_trusts}, {"maps", on_maps},
-               {"doubts", on_doubts},   {"linked", on_linked}, {"kernel", on_kernel}, {"hides", on_hides}};
+               {"doubts", on_doubts},   {"linked", on_linked}, {"kernel", on_kernel}, {"hides", on_hides},
+               {"edits", on_edits},     {"wants", on_wants},   {"offers", on_offers}};
   const char *word = strsep(&line, " "), *name = strsep(&line, " ");
   for (size_t i = 0; name && i < sizeof words / sizeof *words; i++)
     if (strcmp(word, words[i].word) == 0) words[i].act((struct claim){name, line ? line : ""});
 }
 
-void adsmRegisterUnit(const char *lines) {
-  // The claims point into a copy, which outlives a library that is unloaded.
-  static LIST(char *) copies;
-  lock_take();
-  char *rest = LIST_PUSH(copies, report_if_null(strdup(lines)));
-  while (rest) read_line(strsep(&rest, "\n"));
-  for (size_t i = 0; i < CACHE_SIZE; i++) known_translated[i] = NULL;
-  reviewed = false;
-  lock_drop();
-}
-
 static bool is_defined(const char *symbol) { return tfind(symbol, &defined, compare_names) != NULL; }
+static bool is_edited(const char *symbol) { return tfind(symbol, &edited, compare_names) != NULL; }
 
 // A call through a pointer is safe if no address of an untranslated function is about.
 static bool is_translated(const char *callee) {
   if (strcmp(callee, "*") != 0) return is_defined(callee);
   for (size_t i = 0; i < taken.count; i++)
     if (!is_defined(taken.items[i].name)) return false;
-  return true;
+  return !has_foreign_code;
 }
 
 static const char *describe(const char *callee) {
@@ -90,20 +94,111 @@ static const char *describe(const char *callee) {
 
 static const char advice[] = "if that code is yours, build it with adsmcc";
 
-void units_review(void) {
-  if (reviewed) return;
-  if (cause_for_all) mapped_everything(cause_for_all);
-  if (!certified && !settings()->assume_translated)
-    mapped_everything("adsmcc did not link this program, so it may hold untranslated code; link with adsmcc");
+static void doubt(const char *cause) {
+  if (!settings()->assume_translated) mapped_everything(cause);
+}
+
+static const char shares_variable[] = "%s is not translated and shares the variable %s; build it with adsmcc";
+
+static void review_modules(void) {
+  char cause[CAUSE_SIZE];
+  if (foreign_find_way_in(cause, sizeof cause, is_edited)) doubt(cause);
+  for (size_t i = 0; i < wanted.count; i++) {
+    const struct claim claim = wanted.items[i];
+    if (!foreign_can_reach(claim.name)) continue;
+    snprintf(cause, sizeof cause, "%s is not translated and refers to %s; build it with adsmcc", claim.detail,
+             claim.name);
+    doubt(cause);
+  }
+  for (size_t i = 0; i < offered.count; i++) {
+    const struct claim claim = offered.items[i];
+    if (!foreign_is_imported(claim.name)) continue;
+    snprintf(cause, sizeof cause, shares_variable, claim.detail, claim.name);
+    doubt(cause);
+  }
+}
+
+// While modules are loading, a symbol that one of ours exports may belong to a unit that is yet to register.
+static void review_trust(bool is_loading) {
   for (size_t i = 0; i < trusted.count; i++) {
     const struct claim claim = trusted.items[i];
-    if (is_translated(claim.name)) continue;
+    if (is_translated(claim.name) || (is_loading && foreign_can_reach(claim.name))) continue;
     char cause[CAUSE_SIZE];
     snprintf(cause, sizeof cause, "%s: %s can take untranslated code to any object; %s", claim.detail,
              describe(claim.name), advice);
     mapped_everything(cause);
   }
-  reviewed = true;
+}
+
+static void review(bool is_loading) {
+  if (cause_for_all) mapped_everything(cause_for_all);
+  if (!certified)
+    doubt("adsmcc did not link this program, so it may hold untranslated code; link with adsmcc");
+  review_modules();
+  review_trust(is_loading);
+}
+
+void units_review(void) {
+  const unsigned seen = changes += foreign_is_news();
+  if (reviewed == seen) return;
+  review(false);
+  reviewed = seen;
+}
+
+static void note_change(void) {
+  for (size_t i = 0; i < CACHE_SIZE; i++) known_translated[i] = NULL;
+  changes++;
+}
+
+// A module that is loaded late meets objects that exist already, and its constructors may be the first to
+// touch them. Its certificate registers after its other units and before those constructors.
+void adsmRegisterUnit(const char *lines) {
+  // The claims point into a copy, which outlives a library that is unloaded.
+  static LIST(char *) copies;
+  lock_take();
+  char *rest = LIST_PUSH(copies, report_if_null(strdup(lines)));
+  is_module_whole = false;
+  while (rest) read_line(strsep(&rest, "\n"));
+  note_change();
+  if (is_module_whole && adsmArena.size) review(true);
+  lock_drop();
+}
+
+adsmMark units_begin_load(const char *path) {
+  if (!adsmArena.size || settings()->assume_translated || modules_file_has_runtime(path)) return 0;
+  lock_take();
+  const bool is_exposed = foreign_can_reach_any();
+  lock_drop();
+  return is_exposed ? adsmAcquireEverything() : 0;
+}
+
+void units_end_load(void) {
+  if (!adsmArena.size) return;
+  lock_take();
+  units_review();
+  lock_drop();
+}
+
+static void note_found_variable(struct claim claim) {
+  static char cause[CAUSE_SIZE];
+  if (cause_for_all) return;
+  snprintf(cause, sizeof cause, shares_variable, claim.detail, claim.name);
+  on_doubts((struct claim){"-", cause});
+  note_change();
+}
+
+void units_note_symbol(const char *name, const void *address) {
+  const enum foreign_place place = foreign_place_of(address);
+  lock_take();
+  if (place == FOREIGN_VARIABLE) note_found_variable((struct claim){name, "a module that dlsym looks into"});
+  for (size_t i = 0; i < offered.count; i++)
+    if (strcmp(offered.items[i].name, name) == 0) note_found_variable(offered.items[i]);
+  if (place == FOREIGN_CODE && !has_foreign_code) {
+    has_foreign_code = has_foreign_kernels = has_unseen_handles = true;
+    note_change();
+  }
+  if (adsmArena.size) units_review();
+  lock_drop();
 }
 
 static void tell_once(const char *site, const char *callee) {

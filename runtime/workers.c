@@ -6,15 +6,20 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-static struct {
+#define EMPTY_POOL                                                                                           \
+  {.mutex = PTHREAD_MUTEX_INITIALIZER,                                                                       \
+   .assigned = PTHREAD_COND_INITIALIZER,                                                                     \
+   .finished = PTHREAD_COND_INITIALIZER}
+
+static struct pool {
   pthread_mutex_t mutex;
   pthread_cond_t assigned, finished;
   void (*job)(unsigned worker);
   bool due[MAX_WORKERS + 1];
   unsigned started, busy;
-} pool = {.mutex = PTHREAD_MUTEX_INITIALIZER,
-          .assigned = PTHREAD_COND_INITIALIZER,
-          .finished = PTHREAD_COND_INITIALIZER};
+} pool = EMPTY_POOL;
+
+void workers_reset(void) { pool = (struct pool)EMPTY_POOL; }
 
 static void *serve(void *number) {
   const unsigned self = (unsigned)(uintptr_t)number;

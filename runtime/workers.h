@@ -10,4 +10,7 @@ enum { MAX_WORKERS = 7 };
 unsigned workers_start(void (*job)(unsigned worker), unsigned wanted);
 void workers_finish(void);
 
+// For the child of a fork, which has none.
+void workers_reset(void);
+
 #endif

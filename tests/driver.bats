@@ -131,7 +131,7 @@ cudaError_t use(void **p) { return adsmMalloc(p, 1) ? adsmFree(*p) : adsmSync();
 
 @test "a misspelt option is named, with the valid ones" {
   run -1 adsmcc --adsm-emti=x a.cu
-  contains "$output" '--adsm-emti=x is not an option; the --adsm- options are --adsm-emit=DIR, --adsm-diff, --adsm-explain'
+  contains "$output" '--adsm-emti=x is not an option; the --adsm- options are --adsm-emit=DIR, --adsm-models=FILE, --adsm-diff'
 }
 
 @test "scratch files are removed after success, failure and an interrupt" {

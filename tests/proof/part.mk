@@ -9,7 +9,7 @@ $(PROOF)/scarce/ready: tests/proof/scarcity.h
 
 $(PROOF)/tsan/ready $(PROOF)/scarce/ready: $(PRODUCTS)
 	@mkdir -p $(@D)
-	cp -a $(addprefix $(BUILD)/,bin include lib libexec) $(@D)
+	cp -a $(addprefix $(BUILD)/,bin include lib libexec share) $(@D)
 	rm $(addprefix $(@D)/,$(RUNTIME_LIBRARIES))
 	$(MAKE) BUILD='$(@D)' CFLAGS='$(VARIANT_FLAGS)' $(addprefix $(@D)/,$(RUNTIME_LIBRARIES))
 	touch $@

@@ -17,6 +17,59 @@ static bool leads_further(const struct node *operand) {
   return type->target->kind == TYPE_VOID || holds_pointers(type->target);
 }
 
+// Whether a store through a value of the type can leave a pointer where its giver finds it.
+static bool has_room_for_pointer(const struct type *type) {
+  const struct type *target =
+      type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE ? type->target : NULL;
+  return target && !target->is_const && target->size > 0 && !is_stream(target) && holds_pointers(target);
+}
+
+static bool leads_to_code(const struct type *type, unsigned depth);
+
+static bool can_give_pointer(const struct type *function, unsigned depth) {
+  bool gives =
+      function->is_variadic || holds_pointers(function->target) || leads_to_code(function->target, depth);
+  EACH(each, function->parameters) {
+    const struct type *target = (*each)->kind == TYPE_POINTER ? (*each)->target : NULL;
+    gives |= has_room_for_pointer(*each) ||
+             (target && (target->kind == TYPE_FUNCTION || (target->kind == TYPE_VOID && !target->is_const)));
+  }
+  return gives;
+}
+
+// Whether whoever has the value can call a function that hands it a shared pointer.
+static bool leads_to_code(const struct type *type, unsigned depth) {
+  enum { MAX_DEPTH = 2 }; // behind more pointers than this lies something that holds data pointers too
+  if (type->kind == TYPE_FUNCTION) return can_give_pointer(type, depth);
+  if (type->kind == TYPE_ARRAY) return leads_to_code(type->target, depth);
+  if (type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE)
+    return depth < MAX_DEPTH && leads_to_code(type->target, depth + 1);
+  if (type->kind != TYPE_RECORD) return false;
+  if (type->record->family == FAMILY_USER && type->record->has_bookkeeping && type->record->has_methods)
+    return true;
+  EACH(part, type->record->parts)
+    if (leads_to_code(*part, depth)) return true;
+  return false;
+}
+
+bool opens_side_door(const struct type *function) {
+  bool opens = has_room_for_pointer(function->target);
+  EACH(parameter, function->parameters) opens |= leads_to_code(*parameter, 0);
+  return opens;
+}
+
+// Pointers can also reach the callee later: from a function that it is given, or in memory that it returns.
+static bool has_side_door(const struct node *call) {
+  const bool is_systems = call->function && call->function->family != FAMILY_USER;
+  bool has = !is_systems && call->signature && has_room_for_pointer(call->signature->target);
+  for (size_t i = 0; i < call->argument_count; i++) {
+    const struct node *bare = strip_casts(kid(call, i));
+    const bool is_kernel = bare->kind == NODE_FUNCTION && bare->function->is_kernel;
+    has |= bare->kind != NODE_CONSTANT && !is_kernel && leads_to_code(bare->type, 0);
+  }
+  return has;
+}
+
 static bool is_harmless(const struct node *operand) {
   const struct node *bare = strip_casts(operand);
   if (bare->is_constant || bare->kind == NODE_CONSTANT || is_program_arguments(bare)) return true;
@@ -157,6 +210,7 @@ void plan_call(struct plan *plan, const struct node *call) {
   EACH(operand, call->kids)
     if (*operand != call->through && *operand != call->configuration)
       plan_escape(plan, call, *operand, callee);
+  if (!call->configuration && has_side_door(call)) trust(plan, call, callee);
   if (call->through && strip(call->through)->kind == NODE_MEMBER_POINTER) trust(plan, call, "*");
   if (function && function->family != FAMILY_USER && call->type->kind == TYPE_POINTER &&
       call->type->target->kind == TYPE_FUNCTION)

@@ -10,6 +10,8 @@
      hides kernels         kernels may come from a module or from untranslated code
      hides handles         untranslated code may use a library's handles
      mpi - HEADER          MPI is called, as this mpi.h declares it
+     wants SYMBOL INPUT    an untranslated input of this library refers to a symbol from elsewhere
+     offers SYMBOL INPUT   an untranslated input defines a variable that can hold a pointer
      maps - CAUSE          every object must be mapped
      doubts - CAUSE        the same, unless ADSM_ASSUME_TRANSLATED=1
      linked KIND           adsmcc inspected the inputs of this "program" or "library" */

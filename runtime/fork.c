@@ -1,0 +1,35 @@
+#include "fork.h"
+
+#include <pthread.h>
+
+#include "driver.h"
+#include "lock.h"
+#include "report.h"
+#include "workers.h"
+
+static bool is_child;
+
+bool fork_is_child(void) { return is_child; }
+
+void fork_refuse(void) {
+  report_fatal("the child of a fork uses shared memory that is on the GPU; read it before the fork");
+}
+
+static void leave_device(void) {
+  is_child = true;
+  driver.context = NULL;
+#define DRIVER_REFUSE(name) driver.name = (__typeof__(driver.name))fork_refuse;
+  DRIVER_CALLS(DRIVER_REFUSE)
+}
+
+static void in_child(void) {
+  lock_reset();
+  workers_reset();
+  if (driver.context) leave_device();
+}
+
+void fork_start(void) { pthread_atfork(NULL, NULL, in_child); }
+
+// Handlers that prepare run latest first. This one comes after CUDA's own, whose locks a holder of ours may
+// be about to need.
+void fork_guard_states(void) { pthread_atfork(lock_take_for_fork, lock_drop_after_fork, NULL); }
