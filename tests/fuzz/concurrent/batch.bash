@@ -37,7 +37,7 @@ build() {
   local dialect
   read -ra dialect <flags
   {
-    printf '#include "%s.cu"\n' world parallel threads >support.cu
+    printf '#include "%s.cu"\n' world parallel graphs threads >support.cu
     [[ -e $scratch/support.o ]] || compile -O1 -c support.cu -o "$scratch/support.o"
     compile "${dialect[@]}" programs.cu "$scratch/support.o" "${link_flags[@]}" -o program
   } &>build.log && [[ ! -s build.log ]] && return

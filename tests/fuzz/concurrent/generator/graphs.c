@@ -18,8 +18,6 @@ static struct graph {
 
 void graphs_begin(void) { memset(graphs, 0, sizeof graphs); }
 
-static bool is_kernel(const struct rule *rule) { return strstr(rule->text, "$<") != NULL; }
-
 static const struct rule *rule_for(const struct graph *graph) {
   for (;;) {
     const struct rule *rule = rules_any();
@@ -28,13 +26,14 @@ static const struct rule *rule_for(const struct graph *graph) {
 }
 
 // Capturing touches nothing, so it needs none of the slices.
-static void capture(struct graph *graph, struct place place, const char *ending) {
-  script_line(place.thread, "{ cudaStream_t capturing = begin_capture();");
+static void capture(struct graph *graph, struct place place) {
+  script_line(place.thread, "{ Capture capture = begin_capture();");
   for (struct step *node = graph->nodes; node < graph->nodes + graph->count; node++) {
     *node = steps_choose(node->rule, place);
-    script_line(place.thread, "  %s", steps_spell(node, node->rule->text, "capturing"));
+    if (one_in(3)) script_line(place.thread, "  fork_capture(capture);");
+    script_line(place.thread, "  %s", steps_spell(node, node->rule->text, "capture.stream"));
   }
-  script_line(place.thread, "  %s(%d, capturing); }", ending, place.thread);
+  script_line(place.thread, "  end_capture(%d, capture); }", place.thread);
 }
 
 static void write_node(struct graph *graph, int index, struct place place, const char *call) {
@@ -45,27 +44,24 @@ static void write_node(struct graph *graph, int index, struct place place, const
 }
 
 static void build(struct graph *graph, struct place place) {
-  script_line(place.thread, "begin_graph(%d);", place.thread);
   for (int i = 0; i < graph->count; i++) write_node(graph, i, place, "add_node");
-  script_line(place.thread, "instantiate(%d);", place.thread);
+  script_line(place.thread, "make_ready(%d);", place.thread);
 }
 
 static void make(struct graph *graph, struct place place) {
+  static const char *const forms[] = {"ITSELF", "ITSELF", "A_CLONE", "A_PARENT"};
   graph->is_captured = one_in(2);
   graph->count = 1 + below(MOST_NODES);
   for (int i = 0; i < graph->count; i++) graph->nodes[i].rule = rule_for(graph);
-  if (graph->is_captured)
-    capture(graph, place, "end_capture");
-  else
-    build(graph, place);
+  script_line(place.thread, "begin_graph(%d, %s);", place.thread, ANY_OF(forms));
+  (graph->is_captured ? capture : build)(graph, place);
 }
 
 static void update(struct graph *graph, struct place place) {
-  const int index = below(graph->count);
   if (graph->is_captured)
-    capture(graph, place, "end_capture_as_update");
-  else if (is_kernel(graph->nodes[index].rule))
-    write_node(graph, index, place, "update_node");
+    capture(graph, place);
+  else
+    write_node(graph, below(graph->count), place, "change_node");
 }
 
 static void launch(const struct graph *graph, struct place place) {

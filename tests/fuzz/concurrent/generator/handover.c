@@ -15,10 +15,19 @@ struct event {
 };
 
 void handover_drain(struct place place) {
-  script_line(place.thread,
-              one_in(3) ? "WHILE_NOT_READY(cudaStreamQuery(%s));" : "OK(cudaStreamSynchronize(%s));",
-              script_stream_name(place));
-  order_await_stream(place.thread, place.stream);
+  const int thread = place.thread, means = below(12);
+  const char *stream = script_stream_name(place), *full_name = script_full_stream_name(place);
+  if (means < 3)
+    script_line(thread, "WHILE_NOT_READY(cudaStreamQuery(%s));", stream);
+  else if (means == 3)
+    script_line(thread, "wait_by_timing(%s);", full_name);
+  else if (means == 4)
+    script_line(thread, "wait_by_flag(%s, %d);", full_name, script_new_number());
+  else if (means < 8 && script_has(CALLBACKS))
+    script_line(thread, "wait_by_callback(%s, %d);", stream, script_new_number());
+  else
+    script_line(thread, "OK(cudaStreamSynchronize(%s));", stream);
+  order_await_stream(thread, place.stream);
 }
 
 static void drain(struct task task) {

@@ -24,14 +24,14 @@ static const struct dialect {
     {"-O0", GRAPHS},
     {"-O0 --default-stream per-thread", GRAPHS | PER_THREAD},
     {"-O1 -Xcompiler -fopenmp", GRAPHS | OPENMP},
-    {"-O1 --default-stream per-thread", GRAPHS | PER_THREAD},
-    {"-O0", GRAPHS | CALLBACKS},
+    {"-O0 --default-stream per-thread -Xcompiler -fopenmp", GRAPHS | PER_THREAD | OPENMP},
+    {"-O0", GRAPHS | CALLBACKS | ESCAPES},
 };
 
 static const struct {
   const char *name;
   enum feature feature;
-} groups[] = {{"callbacks", CALLBACKS}, {"graphs", GRAPHS}, {"openmp", OPENMP}};
+} groups[] = {{"callbacks", CALLBACKS}, {"escapes", ESCAPES}, {"graphs", GRAPHS}, {"openmp", OPENMP}};
 
 static struct text source, oracle, table;
 
@@ -70,7 +70,7 @@ static void add_action(bool is_threaded) {
       {2, true, renew_an_object},
       {7, script_has(GRAPHS), graphs_add_any},
       // An object cannot become mapped while a blocked call holds it.
-      {5, !script_has(CALLBACKS), steps_add_launch_beside_a_blocked_call},
+      {5, !script_may_map(), steps_add_launch_beside_a_blocked_call},
       {100, true, steps_add_any},
   };
   int chosen = 0;
@@ -93,7 +93,7 @@ static void add_program(unsigned seed, unsigned features) {
     add_action(is_threaded);
   threads_end();
   script_end(&source, &oracle);
-  text_print(&table, "  {%u, program_%u, %s},\n", seed, seed, script_has(CALLBACKS) ? "true" : "false");
+  text_print(&table, "  {%u, program_%u, %s},\n", seed, seed, script_may_map() ? "true" : "false");
 }
 
 static void save(const char *path, const struct text *text) {
@@ -106,6 +106,7 @@ static void save(const char *path, const struct text *text) {
 
 static void save_programs(const char *path, const struct text *programs) {
   struct text whole = {0};
+  if (script_has(CALLBACKS)) text_print(&whole, "#define WITH_CALLBACKS\n");
   text_print(&whole, "#include \"world.h\"\n%.*s\nconst Program programs[] = {\n%.*s  {}};\n",
              (int)programs->size, programs->bytes, (int)table.size, table.bytes);
   save(path, &whole);

@@ -59,9 +59,16 @@ static const struct rule rules[] = {
     {4, IN_STREAM, WRITES, READS, "blend_from_any$<($p, $n, table, $Q, $m);",
      .node = "blend_from_any, $p, $n, table, $Q, $m"},
     {3, IN_STREAM, WRITES, READS, "launch_by_call($s, blend, $p, $n, $q, $m);"},
+    {2, IN_STREAM, WRITES, NONE, "launch_by_call($s, stir_open, table, $P, $n, $c);"},
+    {2, IN_STREAM, WRITES, READS, "launch_by_config($s, blend_parts, Parts{$p, $q, $n, $m});"},
+    {2, IN_STREAM, WRITES, NONE, "launch_cooperatively($s, stir, $p, $n, $c);"},
     {5, IN_STREAM, WRITES, READS, "OK(cudaMemcpyAsync($p, $q, $k, cudaMemcpyDefault, $s));",
      .node = "Copy{$p, $q, $k}"},
-    {3, IN_STREAM, WRITES, NONE, "OK(cudaMemsetAsync($p, $c, $n, $s));", .node = "Fill{$p, $c, $n}"},
+    {3, IN_STREAM, WRITES, NONE, "OK(cudaMemsetAsync($p, $c, $n, $s));", .node = "fill($p, $c, $n)"},
+    // Every other byte, so what lies between the rows must survive.
+    {2, IN_STREAM, WRITES, READS,
+     "OK(cudaMemcpy2DAsync($p, 2, $q, 1, 1, ($k + 1) / 2, cudaMemcpyDefault, $s));", SOME},
+    {1, IN_STREAM, WRITES, NONE, "OK(cudaMemset2DAsync($p, 2, $c, 1, ($n + 1) / 2, $s));", SOME},
 
     {1, IN_DEFAULT, WRITES, NONE, "OK(cudaMemset($p, $c, $n));"},
     {2, IN_DEFAULT, WRITES, READS, "OK(cudaMemcpy($p, $q, $k, cudaMemcpyDefault));"},
@@ -69,12 +76,16 @@ static const struct rule rules[] = {
     {3, UNTIL_DONE, NONE, READS,
      "{ byte t[SOME]; OK(cudaMemcpy(t, $q, $m, cudaMemcpyDefault)); note($i, digest(t, $m)); }", SOME},
 
-    {6, AS_CALLBACK, WRITES, NONE,
-     "OK(cudaLaunchHostFunc($s, [](void *p) { stir_on_host((byte *)p, $n, $c); }, $p));", 0, CALLBACKS},
-    {3, AS_CALLBACK, NONE, READS,
+    {6, IN_STREAM, WRITES, NONE,
+     "OK(cudaLaunchHostFunc($s, [](void *p) { stir_on_host((byte *)p, $n, $c); }, $p));", 0, CALLBACKS,
+     "cudaHostNodeParams{[](void *p) { stir_on_host((byte *)p, $n, $c); }, $p}"},
+    {3, UNCAPTURED, NONE, READS,
      "OK(cudaStreamAddCallback($s, [](cudaStream_t, cudaError_t, void *q) { note($i, digest((byte *)q, $m)); }, "
      "$q, 0));",
      0, CALLBACKS},
+
+    // The object becomes mapped, whatever the other threads are doing to it.
+    {1, ON_HOST, NONE, READS, "asm volatile(\"\" : : \"r\"($q) : \"memory\");", 0, ESCAPES},
 };
 
 const struct rule *rules_any(void) {

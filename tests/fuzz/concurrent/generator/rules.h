@@ -13,9 +13,9 @@
 enum runs {
   ON_HOST,    // it may use a stream too, if it waits for all that it queues
   IN_STREAM,  // and may be captured
+  UNCAPTURED, // in a stream, but never in a graph
   IN_DEFAULT, // queued in the default stream
   UNTIL_DONE, // the same, and the thread waits for it
-  AS_CALLBACK,
 };
 
 struct rule {

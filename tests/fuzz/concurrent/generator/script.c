@@ -18,6 +18,7 @@ void script_begin(unsigned seed, unsigned features) {
 }
 
 bool script_has(unsigned features) { return (own_features & features) == features; }
+bool script_may_map(void) { return own_features & (CALLBACKS | ESCAPES); }
 unsigned script_seed(void) { return own_seed; }
 
 void script_line(int part, const char *format, ...) {
@@ -56,11 +57,14 @@ int script_new_number(void) {
 
 int script_default_stream(int thread) { return script_has(PER_THREAD) ? FIRST_PER_THREAD + thread : LEGACY; }
 
-const char *script_stream_name(struct place place) {
+const char *script_full_stream_name(struct place place) {
   static const char *const names[FIRST_PER_THREAD] = {"cudaStreamLegacy", "blocking[0]",
                                                       "blocking[1]",      "non_blocking[0]",
                                                       "non_blocking[1]",  "non_blocking[2]"};
-  if (place.stream == script_default_stream(place.thread)) return "0";
   assert(place.stream < FIRST_PER_THREAD || place.stream == FIRST_PER_THREAD + place.thread);
   return place.stream < FIRST_PER_THREAD ? names[place.stream] : "cudaStreamPerThread";
+}
+
+const char *script_stream_name(struct place place) {
+  return place.stream == script_default_stream(place.thread) ? "0" : script_full_stream_name(place);
 }

@@ -2,80 +2,41 @@
 #ifndef GRAPHS_H
 #define GRAPHS_H
 
+// What is instantiated.
+enum Form { ITSELF, A_CLONE, A_PARENT };
+
 struct Graph {
+  Form form;
   cudaGraph_t plan;
   cudaGraphExec_t ready;
   cudaGraphNode_t nodes[3];
 };
 extern Graph graphs[MOST_THREADS];
 
-static inline void drop_graph(int thread) {
-  Graph &graph = graphs[thread];
-  if (graph.ready) OK(cudaGraphExecDestroy(graph.ready));
-  if (graph.plan) OK(cudaGraphDestroy(graph.plan));
-  graph = Graph{};
-}
+void drop_graph(int thread);
+void begin_graph(int thread, Form form);
+// Makes `ready` follow the plan: by an update where CUDA agrees to one, and otherwise afresh.
+void make_ready(int thread);
 
-static inline void begin_graph(int thread) {
-  drop_graph(thread);
-  OK(cudaGraphCreate(&graphs[thread].plan, 0));
-}
+struct Capture {
+  cudaStream_t origin, stream;
+};
 
-static inline void instantiate(int thread) {
-  OK(cudaGraphInstantiate(&graphs[thread].ready, graphs[thread].plan, 0));
-}
+Capture begin_capture();
+// Goes on in another stream, which an event draws into the capture.
+void fork_capture(Capture &capture);
+void end_capture(int thread, Capture &capture);
 
-// In this mode, and on such a stream, CUDA lets the other threads do anything but wait for the whole device.
-static inline cudaStream_t begin_capture() {
-  cudaStream_t stream;
-  OK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
-  begin_excluding_device_waits();
-  OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal));
-  return stream;
-}
-
-static inline cudaGraph_t captured_by(cudaStream_t stream) {
-  cudaGraph_t plan;
-  OK(cudaStreamEndCapture(stream, &plan));
-  end_device_wait_or_exclusion();
-  OK(cudaStreamDestroy(stream));
-  return plan;
-}
-
-static inline void replace_graph(int thread, cudaGraph_t plan) {
-  drop_graph(thread);
-  graphs[thread].plan = plan;
-  instantiate(thread);
-}
-
-static inline void end_capture(int thread, cudaStream_t stream) {
-  replace_graph(thread, captured_by(stream));
-}
-
-// CUDA may refuse an update, as when a copy moves to another kind of memory.
-static inline void end_capture_as_update(int thread, cudaStream_t stream) {
-  const cudaGraph_t plan = captured_by(stream);
-  cudaGraphExecUpdateResultInfo outcome;
-  const cudaError_t error = cudaGraphExecUpdate(graphs[thread].ready, plan, &outcome);
-  if (error) {
-    MUST(cudaGetLastError() == cudaErrorGraphExecUpdateFailure);
-    replace_graph(thread, plan);
-  } else {
-    OK(cudaGraphDestroy(plan));
-  }
-}
-
-// The leading arguments of the calls that add a node.
+// The leading arguments of the calls that add a node, and of those that change one.
 #define AT_THE_END(graph, index) &(graph).nodes[index], (graph).plan, (graph).nodes + index - !!index, !!index
+#define IN_READY(graph, index) (graph).ready, (graph).nodes[index]
+
+// A change is made in the plan. This makes it in `ready` too, by the node's own call if that can be done.
+#define FOLLOW_CHANGE(thread, own_call)                                                                      \
+  if (graphs[thread].form != ITSELF || (own_call)) (void)cudaGetLastError(), make_ready(thread)
 
 struct Copy {
   byte *to, *from;
-  size_t size;
-};
-
-struct Fill {
-  byte *to;
-  unsigned value;
   size_t size;
 };
 
@@ -84,23 +45,48 @@ static inline void add_node(int thread, int index, Copy copy) {
                               cudaMemcpyDefault));
 }
 
-static inline void add_node(int thread, int index, Fill fill) {
-  const cudaMemsetParams parameters = {fill.to, 0, fill.value, 1, fill.size, 1};
-  OK(cudaGraphAddMemsetNode(AT_THE_END(graphs[thread], index), &parameters));
+static inline void change_node(int thread, int index, Copy copy) {
+  Graph &graph = graphs[thread];
+  OK(cudaGraphMemcpyNodeSetParams1D(graph.nodes[index], copy.to, copy.from, copy.size, cudaMemcpyDefault));
+  FOLLOW_CHANGE(thread, cudaGraphExecMemcpyNodeSetParams1D(IN_READY(graph, index), copy.to, copy.from,
+                                                           copy.size, cudaMemcpyDefault));
 }
+
+static inline cudaMemsetParams fill(byte *to, unsigned value, size_t size) { return {to, 0, value, 1, size, 1}; }
+
+static inline void add_node(int thread, int index, cudaMemsetParams fill) {
+  OK(cudaGraphAddMemsetNode(AT_THE_END(graphs[thread], index), &fill));
+}
+
+static inline void change_node(int thread, int index, cudaMemsetParams fill) {
+  OK(cudaGraphMemsetNodeSetParams(graphs[thread].nodes[index], &fill));
+  FOLLOW_CHANGE(thread, cudaGraphExecMemsetNodeSetParams(IN_READY(graphs[thread], index), &fill));
+}
+
+#ifdef WITH_CALLBACKS
+static inline void add_node(int thread, int index, cudaHostNodeParams call) {
+  OK(cudaGraphAddHostNode(AT_THE_END(graphs[thread], index), &call));
+}
+
+static inline void change_node(int thread, int index, cudaHostNodeParams call) {
+  OK(cudaGraphHostNodeSetParams(graphs[thread].nodes[index], &call));
+  FOLLOW_CHANGE(thread, cudaGraphExecHostNodeSetParams(IN_READY(graphs[thread], index), &call));
+}
+#endif
 
 template <class... Parameters, class... Values>
 void add_node(int thread, int index, void (*kernel)(Parameters...), Values... values) {
   void *arguments[] = {&values...};
-  const cudaKernelNodeParams parameters = {(void *)kernel, 2, 4, 0, arguments, NULL};
-  OK(cudaGraphAddKernelNode(AT_THE_END(graphs[thread], index), &parameters));
+  const cudaKernelNodeParams launch = {(void *)kernel, 2, 4, 0, arguments, NULL};
+  OK(cudaGraphAddKernelNode(AT_THE_END(graphs[thread], index), &launch));
 }
 
-template <class Kernel, class... Values>
-void update_node(int thread, int index, Kernel kernel, Values... values) {
+template <class... Parameters, class... Values>
+void change_node(int thread, int index, void (*kernel)(Parameters...), Values... values) {
   void *arguments[] = {&values...};
-  const cudaKernelNodeParams parameters = {(void *)kernel, 3, 2, 0, arguments, NULL};
-  OK(cudaGraphExecKernelNodeSetParams(graphs[thread].ready, graphs[thread].nodes[index], &parameters));
+  const cudaKernelNodeParams launch = {(void *)kernel, 3, 2, 0, arguments, NULL};
+  OK(cudaGraphKernelNodeSetParams(graphs[thread].nodes[index], &launch));
+  FOLLOW_CHANGE(thread, cudaGraphExecKernelNodeSetParams(IN_READY(graphs[thread], index), &launch));
 }
 
 #endif

@@ -4,14 +4,13 @@
 cudaStream_t blocking[2], non_blocking[3];
 cudaEvent_t events[NUMBERS];
 int *device_word;
-#ifndef WITHOUT_graphs
-Graph graphs[MOST_THREADS];
-#endif
+static int *flags; // pinned
 
 void open_parallel(unsigned seed) {
   for (cudaStream_t &stream : blocking) OK(cudaStreamCreate(&stream));
   for (cudaStream_t &stream : non_blocking) OK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
   OK(cudaMalloc(&device_word, sizeof *device_word));
+  OK(cudaMallocHost(&flags, NUMBERS * sizeof *flags));
   open_threads(seed);
 }
 
@@ -27,6 +26,7 @@ void close_parallel() {
   for (int thread = 0; thread < MOST_THREADS; thread++) drop_graph(thread);
 #endif
   OK(cudaFree(device_word));
+  OK(cudaFreeHost(flags));
   OK(cudaGetLastError());
 }
 
@@ -51,7 +51,8 @@ void release(void *shared) {
 void release_pinned(void *pinned) { OK(cudaFreeHost(pinned)); }
 
 cudaEvent_t new_event(int number) {
-  OK(cudaEventCreateWithFlags(&events[number], number % 2 ? cudaEventDisableTiming : cudaEventDefault));
+  static const unsigned kinds[] = {cudaEventDefault, cudaEventDisableTiming, cudaEventBlockingSync};
+  OK(cudaEventCreateWithFlags(&events[number], kinds[number % 3]));
   return events[number];
 }
 
@@ -63,6 +64,32 @@ void wait_for_device() {
 
 // Freeing managed memory waits for the whole device.
 void wait_by_freeing() { release(allocate(1)); }
+
+void wait_by_timing(cudaStream_t stream) {
+  cudaEvent_t ends[2];
+  float milliseconds;
+  for (cudaEvent_t &end : ends) {
+    OK(cudaEventCreate(&end));
+    OK(cudaEventRecord(end, stream));
+  }
+  WHILE_NOT_READY((nudge(stream), cudaEventElapsedTime(&milliseconds, ends[0], ends[1])));
+  for (cudaEvent_t end : ends) OK(cudaEventDestroy(end));
+}
+
+static __global__ void raise_flag(int *flag) { *flag = 1; }
+
+void wait_by_flag(cudaStream_t stream, int number) {
+  flags[number] = 0;
+  raise_flag<<<1, 1, 0, stream>>>(&flags[number]);
+  for (bool is_raised = false; !is_raised; nudge(stream))
+    is_raised = __atomic_load_n(&flags[number], __ATOMIC_ACQUIRE);
+}
+
+void nudge(cudaStream_t stream) {
+  const cudaError_t answer = cudaStreamQuery(stream);
+  MUST(answer == cudaSuccess || answer == cudaErrorNotReady);
+  dawdle();
+}
 
 // The stream is gone before its work is done.
 void stir_in_a_passing_stream(byte *p, int n, int salt) {

@@ -31,12 +31,29 @@ void release_pinned(void *pinned);
 cudaEvent_t new_event(int number);
 void wait_for_device();
 void wait_by_freeing();
+// These take a stream by its full name, since their own file has one kind of default stream.
+void wait_by_timing(cudaStream_t stream);
+void wait_by_flag(cudaStream_t stream, int number);
+// Gets the emulator to run the stream's work, for which it would otherwise take half a second.
+void nudge(cudaStream_t stream);
 void stir_in_a_passing_stream(byte *p, int n, int salt);
 
 template <class Kernel, class... Values>
 void launch_by_call(cudaStream_t stream, Kernel kernel, Values... values) {
   void *arguments[] = {&values...};
   OK(cudaLaunchKernel((const void *)kernel, 2, 4, arguments, 0, stream));
+}
+
+template <class Kernel, class... Values>
+void launch_cooperatively(cudaStream_t stream, Kernel kernel, Values... values) {
+  void *arguments[] = {&values...};
+  OK(cudaLaunchCooperativeKernel((const void *)kernel, 2, 4, arguments, 0, stream));
+}
+
+template <class Kernel, class... Values>
+void launch_by_config(cudaStream_t stream, Kernel kernel, Values... values) {
+  const cudaLaunchConfig_t config = {3, 2, 0, stream};
+  OK(cudaLaunchKernelEx(&config, kernel, values...));
 }
 
 // Now and then gives the other threads a turn.
@@ -46,13 +63,21 @@ void let_the_reader_block();
 void start_pthread(int thread, void (*body)()), join_pthread(int thread);
 void start_std_thread(int thread, void (*body)()), join_std_thread(int thread);
 void post_condition(int number), await_condition(int number);
+bool is_posted(int number);
 void post_mutex(int number), await_mutex(int number);
 void post_atomic(int number), await_atomic(int number);
 void post_semaphore(int number), await_semaphore(int number);
 void make_barrier(int number, int threads), meet_at_barrier(int number);
 void lock(int mutex), unlock(int mutex);
 
-// Used by parallel.cu and graphs.h alone.
+#ifdef WITH_CALLBACKS
+static inline void wait_by_callback(cudaStream_t stream, int number) {
+  OK(cudaLaunchHostFunc(stream, [](void *signal) { post_mutex((int)(size_t)signal); }, (void *)(size_t)number));
+  while (!is_posted(number)) nudge(stream);
+}
+#endif
+
+// Used by parallel.cu and graphs.cu alone.
 enum { MOST_THREADS = 8 };
 void open_threads(unsigned seed), close_threads();
 void begin_excluding_device_waits(), begin_device_wait(), end_device_wait_or_exclusion();

@@ -9,6 +9,7 @@
 #define LAUNCH(kernel) kernel
 
 typedef int cudaStream_t, cudaError_t;
+enum { cudaMemcpyDefault };
 #define cudaStreamSynchronize(stream) 0
 #define cudaMemcpy(to, from, size, kind) (memcpy(to, from, size), 0)
 #define cudaMemcpyAsync(to, from, size, kind, stream) (memcpy(to, from, size), 0)
@@ -18,11 +19,24 @@ typedef int cudaStream_t, cudaError_t;
 #define cudaStreamAddCallback(stream, function, argument, flags) ((function)(0, 0, argument), 0)
 
 #define launch_by_call(stream, kernel, ...) kernel(__VA_ARGS__)
+#define launch_cooperatively launch_by_call
+#define launch_by_config launch_by_call
 #define stir_in_a_passing_stream stir
 #define allocate(size) ((byte *)malloc(size))
 #define allocate_pinned allocate
 #define release free
 #define release_pinned free
+
+static inline int cudaMemcpy2DAsync(byte *to, int to_pitch, const byte *from, int from_pitch, int width,
+                                    int height, int, cudaStream_t) {
+  for (int row = 0; row < height; row++) memcpy(to + row * to_pitch, from + row * from_pitch, width);
+  return 0;
+}
+
+static inline int cudaMemset2DAsync(byte *to, int pitch, int value, int width, int height, cudaStream_t) {
+  for (int row = 0; row < height; row++) memset(to + row * pitch, value, width);
+  return 0;
+}
 
 static inline void dawdle() {}
 static inline void make_barrier(int, int) {}

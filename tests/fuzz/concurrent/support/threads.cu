@@ -77,7 +77,7 @@ void post_mutex(int number) {
   signals[number].is_posted = true;
 }
 
-static bool is_posted(int number) {
+bool is_posted(int number) {
   const std::lock_guard<std::mutex> guard(signals[number].mutex);
   return signals[number].is_posted;
 }
