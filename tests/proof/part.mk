@@ -19,6 +19,13 @@ $(PROOF)/scarce/mixed: $(call objects,tests/proof/scarcity.c)
 $(PROOF)/%/mixed: tests/proof/mixed.cu tests/proof/buffer.h $(call objects,tests/proof/untranslated.c) $(PROOF)/%/ready
 	$(@D)/bin/adsmcc -deviceemu -O1 -g -w -DWITHOUT_graphs -DWITHOUT_callbacks $(PROGRAM_FLAGS) $(filter %.cu %.o,$^) -o $@
 
-.PHONY: proof-programs
-proof-programs: $(PROOF)/tsan/mixed $(PROOF)/scarce/mixed $(call objects,tests/proof/*.c)
+.PHONY: proof-programs fuzz-races
+proof-programs: $(PROOF)/tsan/mixed $(PROOF)/scarce/mixed $(call objects,tests/proof/careless_driver.c)
 programs-emu: proof-programs
+
+# The sanitizer cannot see how libgomp orders its threads.
+fuzz-races: fuzz-tools
+	@$(PARALLEL) $(PROOF)/tsan/ready
+	@export TSAN_OPTIONS='suppressions=$(abspath tests/proof/tsan.supp) atexit_sleep_ms=0' \
+	   EXTRA_FLAGS='-g -Xcompiler -fsanitize=thread' WITHOUT='openmp $(WITHOUT)' SETTINGS="$${SETTINGS:-ADSM_CHECK=0}"; \
+	 ADSMCC='$(PROOF)/tsan/bin/adsmcc' BUILD='$(BUILD)' tests/fuzz/concurrent/run $(FIRST) $(or $(COUNT),500)

@@ -52,7 +52,9 @@ static inline void change_node(int thread, int index, Copy copy) {
                                                            copy.size, cudaMemcpyDefault));
 }
 
-static inline cudaMemsetParams fill(byte *to, unsigned value, size_t size) { return {to, 0, value, 1, size, 1}; }
+static inline cudaMemsetParams fill(byte *to, unsigned value, size_t size) {
+  return {to, 0, value, 1, size, 1};
+}
 
 static inline void add_node(int thread, int index, cudaMemsetParams fill) {
   OK(cudaGraphAddMemsetNode(AT_THE_END(graphs[thread], index), &fill));

@@ -72,7 +72,8 @@ void lock(int mutex), unlock(int mutex);
 
 #ifdef WITH_CALLBACKS
 static inline void wait_by_callback(cudaStream_t stream, int number) {
-  OK(cudaLaunchHostFunc(stream, [](void *signal) { post_mutex((int)(size_t)signal); }, (void *)(size_t)number));
+  OK(cudaLaunchHostFunc(
+      stream, [](void *signal) { post_mutex((int)(size_t)signal); }, (void *)(size_t)number));
   while (!is_posted(number)) nudge(stream);
 }
 #endif
