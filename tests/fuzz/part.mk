@@ -23,7 +23,7 @@ fuzz-tools: tools
 	@$(PARALLEL) all generator
 ifdef SANITIZE
 	@$(PARALLEL) BUILD='$(BUILD)/sanitized' CFLAGS='-O1 -g $(SANITIZERS)' '$(BUILD)/sanitized/bin/adsmcc'
-	@cp -au $(addprefix $(BUILD)/,include lib libexec) $(BUILD)/sanitized
+	@cp -au $(addprefix $(BUILD)/,include lib libexec share) $(BUILD)/sanitized
 endif
 
 FUZZ := BUILD='$(abspath $(BUILD))' $(if $(SANITIZE),ADSMCC='$(abspath $(BUILD))/sanitized/bin/adsmcc') tests/fuzz
