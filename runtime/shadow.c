@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "heap.h"
+#include "pages.h"
 #include "report.h"
 #include "twin.h"
 
@@ -11,7 +12,7 @@ static char *host_of(struct blocks blocks) { return (char *)blocks_address(block
 static char *shadow_of(struct blocks blocks) { return blocks.object->shadow + blocks.first * BLOCK_SIZE; }
 
 static bool differs(struct blocks blocks) {
-  return memcmp(host_of(blocks), shadow_of(blocks), blocks_size(blocks)) != 0;
+  return pages_differ(host_of(blocks), shadow_of(blocks), blocks_size(blocks));
 }
 
 // Blocks of zeros are left alone, so the untouched part of a pool takes no memory here either.
@@ -19,7 +20,7 @@ void shadow_give(struct object *object) {
   if (object->shadow || object->extent->mapped) return;
   object->shadow = report_if_null(calloc(1, object->size));
   for (struct blocks one = {object, 0, 1}; one.end <= blocks_of(object).end; one.first = one.end++)
-    if (differs(one)) memcpy(shadow_of(one), host_of(one), blocks_size(one));
+    if (differs(one)) pages_read(shadow_of(one), host_of(one), blocks_size(one));
 }
 
 void shadow_find_stores(struct blocks blocks) {
@@ -30,7 +31,7 @@ void shadow_find_stores(struct blocks blocks) {
 }
 
 void *shadow_outgoing(struct blocks blocks) {
-  return blocks.object->shadow ? memcpy(shadow_of(blocks), host_of(blocks), blocks_size(blocks))
+  return blocks.object->shadow ? pages_read(shadow_of(blocks), host_of(blocks), blocks_size(blocks))
                                : host_of(blocks);
 }
 

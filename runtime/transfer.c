@@ -1,9 +1,9 @@
 #include "transfer.h"
 
 #include <stdatomic.h>
-#include <string.h>
 
 #include "driver.h"
+#include "pages.h"
 #include "report.h"
 #include "workers.h"
 
@@ -97,7 +97,7 @@ static void send(const struct lane *lane, struct buffer *buffer, const struct lo
   for (size_t i = 0; i < load->piece_count; i++) {
     const struct piece *piece = &pieces.items[load->first_piece + i];
     if (current_direction == TO_DEVICE)
-      must(driver.cuMemcpyHtoDAsync(piece->device, memcpy(at, piece->host, piece->size), piece->size,
+      must(driver.cuMemcpyHtoDAsync(piece->device, pages_read(at, piece->host, piece->size), piece->size,
                                     lane->stream));
     else
       must(driver.cuMemcpyDtoHAsync(at, piece->device, piece->size, lane->stream));
@@ -114,7 +114,7 @@ static void land(struct buffer *buffer) {
   const char *at = buffer->bytes;
   for (size_t i = 0; current_direction == TO_HOST && i < load->piece_count; i++) {
     const struct piece *piece = &pieces.items[load->first_piece + i];
-    memcpy(piece->host, at, piece->size);
+    pages_write(piece->host, at, piece->size);
     at += piece->size;
   }
   buffer->load = NULL;

@@ -19,8 +19,12 @@ $(PROOF)/scarce/mixed: $(call objects,tests/proof/scarcity.c)
 $(PROOF)/%/mixed: tests/proof/mixed.cu tests/proof/buffer.h $(call objects,tests/proof/untranslated.c) $(PROOF)/%/ready
 	$(@D)/bin/adsmcc -deviceemu -O1 -g -w -DWITHOUT_graphs -DWITHOUT_callbacks $(PROGRAM_FLAGS) $(filter %.cu %.o,$^) -o $@
 
+$(PROOF)/tsan/racy: tests/proof/racy.c $(PROOF)/tsan/ready
+	$(CC) $(LANGUAGE) $(WARNINGS) $(VARIANT_FLAGS) -include $(@D)/include/adsm/hooks.h -c $< -o $@.o
+	$(@D)/bin/adsmcc -deviceemu -Xcompiler -fsanitize=thread $@.o -o $@ 2>$@.log || { cat $@.log; false; }
+
 .PHONY: proof-programs fuzz-races
-proof-programs: $(PROOF)/tsan/mixed $(PROOF)/scarce/mixed $(call objects,tests/proof/careless_driver.c)
+proof-programs: $(addprefix $(PROOF)/,tsan/mixed tsan/racy scarce/mixed) $(call objects,tests/proof/careless_driver.c)
 programs-emu: proof-programs
 
 # The sanitizer cannot see how libgomp orders its threads.
