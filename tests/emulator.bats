@@ -9,7 +9,22 @@ build_program() { adsmcc -deviceemu "$@" -o program; }
 
 passes() {
   build_program "$@"
-  run -0 timeout 60 ./program
+  ends_ok ./program
+}
+
+# Builds NAME.cu once for the whole suite, and prints where the program is. Its object is beside it.
+built() {
+  local program=$BATS_FILE_TMPDIR/${1##*/}
+  if [[ ! -e $program ]]; then
+    adsmcc -deviceemu -c "$programs/$1.cu" -o "$program.o" || return
+    adsmcc -deviceemu "$program.o" -lcuda -o "$program" || return
+  fi
+  echo "$program"
+}
+
+# ends_ok COMMAND...
+ends_ok() {
+  run -0 timeout 60 env "$@"
   [ "${lines[-1]}" = ok ]
 }
 
@@ -56,6 +71,65 @@ write_ptx() {
   passes "$programs/only/faults.cu"
   [[ $output == *"faults.cu:7: "*"thread: [40,0,0] Assertion"* ]]
   [[ $output == *"divergent barrier in kernel _Z7divergev"* ]]
+}
+
+@test "graphs are built, captured and updated, whatever the seed" {
+  graphs=$(built graphs)
+  for seed in '' {1..12}; do ends_ok ADSMEMU_SEED="$seed" "$graphs"; done
+}
+
+@test "the driver API, cooperative grids and callbacks work without libcuda" {
+  driver=$(built driver)
+  for seed in '' {1..4}; do ends_ok ADSMEMU_SEED="$seed" "$driver"; done
+  run -0 readelf --dynamic "$driver"
+  lacks "$output" libcuda
+}
+
+@test "seeds reach every order that CUDA allows and no other, and each repeats itself" {
+  process=$(built only/process)
+  orders() { for seed in {1..50}; do ADSMEMU_SEED=$seed "$process" race; done; }
+  orders >first
+  orders | cmp first
+  [ "$(sort -u first | xargs)" = '1234 1324 1342 3124 3142' ]
+}
+
+@test "the calls that can fail are counted, and the chosen one fails with no effect" {
+  process=$(built only/process)
+  ADSMEMU_FAIL_CALL=0 run -0 "$process" calls
+  contains "$output" 'adsm emulator: 4 calls can fail'
+  printed=('' '2 ' '0 999 0 0 2' '0 0 701 0 1' '0 0 0 999 0' '0 0 0 0 12')
+  for call in {1..5}; do
+    [ "$(ADSMEMU_FAIL_CALL=$call "$process" calls 2>"errors$call")" = "${printed[call]}" ]
+  done
+  contains "$(<errors1)" 'failing call 1, cudaMalloc, with cudaErrorMemoryAllocation'
+  [ ! -s errors5 ]
+}
+
+@test "a second device has its own memory, and reaches the first one's only as a peer" {
+  process=$(built only/process)
+  ends_ok ADSMEMU_DEVICES=2 "$process" devices
+  ADSMEMU_DEVICES=2 run -139 "$process" host_fault
+}
+
+@test "a setting that makes no sense ends the program" {
+  process=$(built only/process)
+  for setting in ADSMEMU_DEVICES=3 ADSMEMU_SEED=-1 ADSMEMU_FAIL_CALL=1x; do
+    run -2 env "$setting" "$process" race
+    contains "$output" "${setting%=*} is '${setting#*=}', but takes a number"
+  done
+}
+
+@test "a child of fork can exit or exec while another thread is inside CUDA" {
+  ends_ok "$(built only/process)" forks
+}
+
+@test "the emulator is clean under ThreadSanitizer" {
+  export ADSMEMU_DEVICES=2 TSAN_OPTIONS=atexit_sleep_ms=0
+  for name in graphs driver only/process; do
+    g++ -fsanitize=thread "$(built $name).o" "$BUILD/lib/libadsm.a" "$BUILD/emu-tsan/libadsm-emu.a" -o program
+    for seed in '' 1; do ends_ok ADSMEMU_SEED="$seed" ./program threads; done
+  done
+  ends_ok ./program devices
 }
 
 @test "relocatable device code links across files" {

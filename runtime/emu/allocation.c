@@ -38,7 +38,8 @@ cudaError_t allocation_pinned(void **pointer, size_t size, unsigned flags) {
 static cudaError_t check_not_capturing(cudaStream_t stream) {
   unsigned status = cudaStreamCaptureStatusNone;
   const cudaError_t error = capture_describe(stream, (struct capture_answers){.status = &status});
-  return status == cudaStreamCaptureStatusNone ? error
+  if (error) return error;
+  return status == cudaStreamCaptureStatusNone ? capture_check_unsafe_call()
                                                : error_unsupported("allocating or freeing in a graph");
 }
 

@@ -45,12 +45,13 @@ static cudaError_t instantiate_with(cudaGraphExec_t *exec, cudaGraph_t graph,
   return error;
 }
 
-API(cudaGraphInstantiate, CALL_CREATES, (cudaGraphExec_t * exec, cudaGraph_t graph, unsigned long long flags),
-    LOCKED(exec_create(exec, graph, flags)));
-API(cudaGraphInstantiateWithFlags, CALL_CREATES,
+API(cudaGraphInstantiate, CALL_ALLOCATES,
     (cudaGraphExec_t * exec, cudaGraph_t graph, unsigned long long flags),
     LOCKED(exec_create(exec, graph, flags)));
-API_TWINS(cudaGraphInstantiateWithParams, _ptsz, CALL_CREATES,
+API(cudaGraphInstantiateWithFlags, CALL_ALLOCATES,
+    (cudaGraphExec_t * exec, cudaGraph_t graph, unsigned long long flags),
+    LOCKED(exec_create(exec, graph, flags)));
+API_TWINS(cudaGraphInstantiateWithParams, _ptsz, CALL_ALLOCATES,
           (cudaGraphExec_t * exec, cudaGraph_t graph, cudaGraphInstantiateParams *parameters),
           instantiate_with(exec, graph, parameters));
 API(cudaGraphExecGetFlags, CALL_PLAIN, (cudaGraphExec_t exec, unsigned long long *flags),

@@ -36,7 +36,7 @@ DRIVER(cuGraphNodeFindInClone, CALL_PLAIN, (CUgraphNode * node, CUgraphNode orig
 DRIVER(cuGraphNodeGetType, CALL_PLAIN, (CUgraphNode node, CUgraphNodeType *type),
        LOCKED(graph_get_type(node, type)));
 
-DRIVER(cuGraphInstantiateWithFlags, CALL_CREATES,
+DRIVER(cuGraphInstantiateWithFlags, CALL_ALLOCATES,
        (CUgraphExec * exec, CUgraph graph, unsigned long long flags),
        LOCKED(exec_create(exec, graph, flags)));
 DRIVER(cuGraphExecUpdate, CALL_CREATES,

@@ -81,7 +81,8 @@ static const struct description descriptions[] = {
     {NAMED(cudaErrorStreamCaptureWrongThread),
      "attempt to terminate a thread-local capture sequence from another thread"},
     {NAMED(cudaErrorGraphExecUpdateFailure),
-     "the graph update was not performed because it included changes which violated constraints specific to instantiated graph update"},
+     "the graph update was not performed because it included changes which violated constraints "
+     "specific to instantiated graph update"},
     {NAMED(cudaErrorUnknown), "unknown error"},
 };
 

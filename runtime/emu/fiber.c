@@ -11,6 +11,15 @@
 // Stacks start at different offsets, or their busy ends would all compete for the same cache lines.
 enum { STAGGER_STEP = 320, STAGGER_STEPS = 64 };
 
+// Present in a program under ThreadSanitizer, which has to be told of each stack and each switch, whether or
+// not this file was built for it.
+__attribute__((weak, visibility("default"))) void *__tsan_get_current_fiber(void),
+    *__tsan_create_fiber(unsigned flags), __tsan_destroy_fiber(void *fiber),
+    __tsan_switch_to_fiber(void *fiber, unsigned flags);
+
+// For a function that leaves on another stack than it was entered on.
+#define CHANGES_STACK __attribute__((noinline, no_sanitize_thread))
+
 struct birth {
   struct fiber *fiber, *creator;
   void (*body)(void *);
@@ -19,13 +28,19 @@ struct birth {
 
 static _Thread_local const struct birth *pending;
 
-// __builtin_longjmp may not be in the function that calls __builtin_setjmp.
-__attribute__((noinline)) static _Noreturn void resume(struct fiber *fiber) {
-  __builtin_longjmp(fiber->resume_point, 1);
+CHANGES_STACK static void announce_switch(struct fiber *from, const struct fiber *to) {
+  from->sanitizer = __tsan_get_current_fiber();
+  __tsan_switch_to_fiber(to->sanitizer, 0);
 }
 
-__attribute__((noinline)) void fiber_switch(struct fiber *from, struct fiber *to) {
-  if (!__builtin_setjmp(from->resume_point)) resume(to);
+// __builtin_longjmp may not be in the function that calls __builtin_setjmp.
+CHANGES_STACK static _Noreturn void resume(struct fiber *from, struct fiber *to) {
+  if (__tsan_switch_to_fiber) announce_switch(from, to);
+  __builtin_longjmp(to->resume_point, 1);
+}
+
+CHANGES_STACK void fiber_switch(struct fiber *from, struct fiber *to) {
+  if (!__builtin_setjmp(from->resume_point)) resume(from, to);
 }
 
 static void start(void) {
@@ -34,8 +49,10 @@ static void start(void) {
   birth.body(birth.argument);
 }
 
-__attribute__((noinline)) static void enter(struct fiber *from, const ucontext_t *context) {
-  if (!__builtin_setjmp(from->resume_point)) setcontext(context);
+CHANGES_STACK static void enter(struct fiber *from, const struct fiber *to, const ucontext_t *context) {
+  if (__builtin_setjmp(from->resume_point)) return;
+  if (__tsan_switch_to_fiber) announce_switch(from, to);
+  setcontext(context);
 }
 
 bool fiber_create(struct fiber *fiber, void (*body)(void *), void *argument) {
@@ -45,6 +62,7 @@ bool fiber_create(struct fiber *fiber, void (*body)(void *), void *argument) {
   if (stack == MAP_FAILED) return false;
   mprotect(stack, (size_t)getpagesize(), PROT_NONE);
   fiber->stack = stack;
+  if (__tsan_create_fiber) fiber->sanitizer = __tsan_create_fiber(0);
 
   ucontext_t context;
   getcontext(&context);
@@ -54,12 +72,14 @@ bool fiber_create(struct fiber *fiber, void (*body)(void *), void *argument) {
   makecontext(&context, start, 0);
   struct fiber creator;
   pending = &(struct birth){fiber, &creator, body, argument};
-  enter(&creator, &context);
+  enter(&creator, fiber, &context);
   pending = NULL;
   return true;
 }
 
 void fiber_destroy(struct fiber *fiber) {
-  if (fiber->stack) munmap(fiber->stack, EMU_STACK_BYTES);
+  if (!fiber->stack) return;
+  if (__tsan_destroy_fiber) __tsan_destroy_fiber(fiber->sanitizer);
+  munmap(fiber->stack, EMU_STACK_BYTES);
   fiber->stack = NULL;
 }

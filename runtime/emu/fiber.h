@@ -8,6 +8,7 @@
 struct fiber {
   void *resume_point[5]; // as __builtin_setjmp lays it out
   char *stack;
+  void *sanitizer; // what ThreadSanitizer knows it by
 };
 
 // The first switch to the fiber calls `body`, which must never return.

@@ -143,6 +143,8 @@ cudaError_t graph_set_parameters(cudaGraphNode_t node, struct operation operatio
     const cudaLaunchAttribute attributes[] = {
         {.id = cudaLaunchAttributeCooperative, .val.cooperative = old->configuration.cooperative},
         {.id = cudaLaunchAttributePriority, .val.priority = old->priority},
+        {.id = cudaLaunchAttributeDeviceUpdatableKernelNode,
+         .val.deviceUpdatableKernelNode.deviceUpdatable = old->device_updatable},
     };
     operation = launch_with_attributes(operation, attributes, COUNT(attributes));
   }

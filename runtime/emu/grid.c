@@ -1,6 +1,7 @@
 #include "block.h"
 
 #include "memory.h"
+#include "protection.h"
 
 #include <errno.h>
 #include <fenv.h>
@@ -102,7 +103,9 @@ static struct thread *take_idle_thread(struct block *block) {
 }
 
 static void resume(struct block *block, struct thread *thread) {
+  protection_suspect = &thread->visible;
   fiber_switch(&block->crew->scheduler, &thread->fiber);
+  protection_suspect = NULL;
   if (thread->state == THREAD_ABANDONED) destroy_thread(thread);
 }
 
@@ -130,10 +133,10 @@ static bool rotate(struct block *block) {
 
 static void report_deadlock(struct block *block) {
   const struct emu_index index = block->visible.index;
-  fprintf(
-      stderr,
-      "adsm emulator: divergent barrier in kernel %s, block [%u,%u,%u]: %u threads wait for others that never arrive\n",
-      block->grid->kernel->name, index.x, index.y, index.z, block->live);
+  fprintf(stderr,
+          "adsm emulator: divergent barrier in kernel %s, block [%u,%u,%u]: %u threads wait for "
+          "others that never arrive\n",
+          block->grid->kernel->name, index.x, index.y, index.z, block->live);
   block->error = cudaErrorLaunchFailure;
 }
 
@@ -239,6 +242,7 @@ static cudaError_t run_blocks(const struct grid *grid) {
 // The thread is the program's. The kernel neither sees its floating-point settings nor changes its errno.
 cudaError_t grid_run(const struct grid *grid) {
   const int host_errno = errno;
+  protection_start();
   fenv_t host_environment;
   fegetenv(&host_environment);
   fesetenv(FE_DFL_ENV);

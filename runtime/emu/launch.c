@@ -121,6 +121,8 @@ struct operation launch_with_attributes(struct operation launch, const cudaLaunc
       launch.call.configuration.cooperative = attributes[i].val.cooperative;
     else if (id == cudaLaunchAttributePriority)
       launch.call.priority = attributes[i].val.priority;
+    else if (id == cudaLaunchAttributeDeviceUpdatableKernelNode)
+      launch.call.device_updatable = attributes[i].val.deviceUpdatableKernelNode.deviceUpdatable;
     else if (id == cudaLaunchAttributeProgrammaticEvent || id == cudaLaunchAttributeLaunchCompletionEvent)
       launch.error = error_unsupported("an event as a launch attribute");
   }
@@ -131,10 +133,21 @@ struct operation launch_with_attributes(struct operation launch, const cudaLaunc
 cudaError_t launch_get_attribute(const struct kernel_call *call, cudaLaunchAttributeID id,
                                  cudaLaunchAttributeValue *value) {
   if (!value) return cudaErrorInvalidValue;
-  if (id == cudaLaunchAttributeCooperative)
-    return ANSWER(&value->cooperative, call->configuration.cooperative);
-  if (id == cudaLaunchAttributePriority) return ANSWER(&value->priority, call->priority);
-  return error_unsupported("reading a kernel node's attribute other than its priority or cooperation");
+  memset(value, 0, sizeof *value);
+  switch (id) {
+  case cudaLaunchAttributeCooperative: return ANSWER(&value->cooperative, call->configuration.cooperative);
+  case cudaLaunchAttributePriority: return ANSWER(&value->priority, call->priority);
+  case cudaLaunchAttributeDeviceUpdatableKernelNode:
+    return ANSWER(&value->deviceUpdatableKernelNode.deviceUpdatable, call->device_updatable);
+  // These only tune a launch, and are not kept.
+  case cudaLaunchAttributeAccessPolicyWindow:
+  case cudaLaunchAttributeClusterDimension:
+  case cudaLaunchAttributeClusterSchedulingPolicyPreference:
+  case cudaLaunchAttributeMemSyncDomainMap:
+  case cudaLaunchAttributeMemSyncDomain:
+  case cudaLaunchAttributePreferredSharedMemoryCarveout: return cudaSuccess;
+  default: return cudaErrorInvalidValue;
+  }
 }
 
 static size_t size_of_arguments(const struct emu_kernel *code) {

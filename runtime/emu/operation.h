@@ -35,6 +35,7 @@ struct kernel_call {
   const char *buffer;
   size_t buffer_size;
   int priority;
+  bool device_updatable;
 };
 
 struct copy {
@@ -47,6 +48,7 @@ enum { STREAMS_DEVICE = -1 };
 
 struct operation {
   cudaError_t error;
+  bool is_vacuous; // a copy or a fill of no bytes, which is an error only in a graph
   enum cudaGraphNodeType type;
   int device; // or STREAMS_DEVICE, for whichever the stream belongs to
   union {

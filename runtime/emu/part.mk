@@ -26,3 +26,10 @@ $(BUILD)/lib/libadsm-emu.a: $(EMU_OBJECTS)
 $(EMU_HEADERS): $(BUILD)/%: runtime/emu/%
 	@mkdir -p $(@D)
 	cp $< $@
+
+# A second build of the library, which tests/emulator.bats runs under ThreadSanitizer.
+$(BUILD)/emu-tsan/libadsm-emu.a: $(BUILD)/lib/libadsm-emu.a
+	$(MAKE) BUILD='$(@D)' CFLAGS='-O1 -g -fsanitize=thread' $(@D)/lib/$(@F)
+	cp $(@D)/lib/$(@F) $@
+
+programs-emu: $(BUILD)/emu-tsan/libadsm-emu.a

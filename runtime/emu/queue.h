@@ -33,7 +33,7 @@ cudaError_t stream_destroy(cudaStream_t handle);
 cudaError_t stream_wait(cudaStream_t handle);
 cudaError_t stream_query(cudaStream_t handle);
 cudaError_t stream_follow(cudaStream_t handle, cudaEvent_t event, unsigned flags);
-// Unlike the queries below, this one is allowed during a capture.
+// Of a capturing stream, CUDA tells only the context and the priority.
 cudaError_t stream_get_context(cudaStream_t handle, CUcontext *context);
 cudaError_t stream_get_trait(cudaStream_t handle, void *answer, size_t offset, size_t size);
 #define STREAM_GET(handle, answer, trait)                                                                    \

@@ -2,6 +2,7 @@
 
 #include "block.h"
 #include "memory.h"
+#include "protection.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -82,6 +83,7 @@ static const char *print_conversion(const char *percent, struct packed *argument
 void adsm_emu_vprintf(struct emu_thread *self, void *result, void *const *arguments) {
   const char *format = pointer_in(self, arguments[0]);
   struct packed values = {self, pointer_in(self, arguments[1]), format ? 0 : -1};
+  protection_suspect = NULL;
   pthread_mutex_lock(&output_lock);
   if (!output) output = open_memstream(&output_text, &output_size);
   if (!output) values.taken = -2;
@@ -91,6 +93,7 @@ void adsm_emu_vprintf(struct emu_thread *self, void *result, void *const *argume
     format = print_conversion(format, &values);
   }
   pthread_mutex_unlock(&output_lock);
+  protection_suspect = self;
   if (result) *(int *)result = values.taken;
 }
 

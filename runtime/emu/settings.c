@@ -1,6 +1,5 @@
 #include "settings.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <pthread.h>
@@ -20,7 +19,7 @@ static bool read_number(const char *name, uint64_t least, uint64_t most, uint64_
   char *end = NULL;
   errno = 0;
   *number = strtoull(text, &end, 10);
-  if (isdigit((unsigned char)*text) && !*end && !errno && *number >= least && *number <= most) return true;
+  if (*text >= '0' && *text <= '9' && !*end && !errno && *number >= least && *number <= most) return true;
   fprintf(stderr, "adsm emulator: %s is '%s', but takes a number from %" PRIu64 " to %" PRIu64 "\n", name,
           text, least, most);
   _exit(STATUS_BAD_SETTING); // exit handlers would call back in

@@ -219,7 +219,7 @@ cudaError_t stream_get_trait(cudaStream_t handle, void *answer, size_t offset, s
   struct CUstream_st *stream = NULL;
   queue_lock();
   cudaError_t error = stream_find(handle, &stream);
-  if (!error) error = capture_forbid_stream(stream);
+  if (!error && offset != offsetof(struct stream_traits, priority)) error = capture_forbid_stream(stream);
   return queue_unlock(error ? error : answer_copy(answer, (char *)&stream->traits + offset, size));
 }
 

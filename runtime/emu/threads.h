@@ -7,10 +7,11 @@
 #include <stdbool.h>
 #include <time.h>
 
-// The program's signals are not for these threads.
+// The program's signals are not for these threads, but a kernel's fault is.
 static inline bool threads_start(pthread_t *thread, void *(*body)(void *), void *argument) {
   sigset_t all, previous;
   sigfillset(&all);
+  sigdelset(&all, SIGSEGV);
   pthread_sigmask(SIG_SETMASK, &all, &previous);
   const bool started = pthread_create(thread, NULL, body, argument) == 0;
   pthread_sigmask(SIG_SETMASK, &previous, NULL);

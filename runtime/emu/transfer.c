@@ -27,6 +27,9 @@ struct queued_fill {
   int device;
 };
 
+static const struct operation vacuous = {
+    .error = cudaErrorInvalidValue, .is_vacuous = true, .type = cudaGraphNodeTypeEmpty};
+
 static struct layout layout_at(struct cudaPitchedPtr base, struct cudaPos position) {
   const size_t slice = base.pitch * base.ysize;
   const uintptr_t start = (uintptr_t)base.ptr + position.z * slice + position.y * base.pitch + position.x;
@@ -107,7 +110,7 @@ struct operation copy_box(const struct cudaMemcpy3DParms *box) {
   if (box->srcArray || box->dstArray) return operation_failed(error_unsupported("a copy with an array"));
   if ((unsigned)box->kind > cudaMemcpyDefault) return operation_failed(cudaErrorInvalidMemcpyDirection);
   const struct cudaExtent extent = box->extent;
-  if (!extent.width || !extent.height || !extent.depth) return operation_of_type(cudaGraphNodeTypeEmpty);
+  if (!extent.width || !extent.height || !extent.depth) return vacuous;
   const struct layout to = layout_at(box->dstPtr, box->dstPos), from = layout_at(box->srcPtr, box->srcPos);
   const bool is_linear = extent.height == 1 && extent.depth == 1;
   if ((extent.width > to.row && (to.row || !is_linear)) ||
@@ -165,7 +168,7 @@ static enum memory_kind kind_of_rows(const struct cudaMemsetParams *rows) {
 struct operation fill_rows(const struct cudaMemsetParams *rows) {
   const unsigned size = rows ? rows->elementSize : 0;
   if (size != 1 && size != 2 && size != 4) return operation_failed(cudaErrorInvalidValue);
-  if (!rows->width || !rows->height) return operation_of_type(cudaGraphNodeTypeEmpty);
+  if (!rows->width || !rows->height) return vacuous;
   const enum memory_kind kind = kind_of_rows(rows);
   if (kind == MEMORY_INVALID || kind == MEMORY_PAGEABLE || (uintptr_t)rows->dst % size ||
       rows->width > SIZE_MAX / size || (rows->height > 1 && rows->width * size > rows->pitch))
@@ -185,7 +188,7 @@ static bool copy_waits(const struct copy *copy, enum transfer_form form) {
 }
 
 cudaError_t transfer_submit(struct operation operation, cudaStream_t stream, enum transfer_form form) {
-  if (operation.type == cudaGraphNodeTypeEmpty) return operation.error;
+  if (operation.error) return operation.is_vacuous ? cudaSuccess : operation.error;
   bool waits = false;
   if (operation.type == cudaGraphNodeTypeMemcpy) {
     waits = copy_waits(&operation.copy, form);
@@ -197,7 +200,7 @@ cudaError_t transfer_submit(struct operation operation, cudaStream_t stream, enu
 }
 
 cudaError_t transfer_submit_between(struct operation operation, cudaStream_t stream, int to, int from) {
-  if (operation.type == cudaGraphNodeTypeEmpty) return operation.error;
+  if (operation.error) return operation.is_vacuous ? cudaSuccess : operation.error;
   cudaError_t error = context_wait(to);
   if (!error) error = context_wait(from);
   return error ? error : stream_submit_and_wait(stream, operation);

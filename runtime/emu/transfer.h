@@ -6,7 +6,6 @@
 
 typedef enum cudaMemcpyKind direction;
 
-// A copy or a fill of no bytes is an empty operation.
 struct operation copy_box(const struct cudaMemcpy3DParms *box);
 struct operation copy_rows(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
                            size_t height, direction kind);

@@ -78,6 +78,23 @@ static void forgotten_work_runs_in_the_end() {
   while (!cells[1]) std::this_thread::yield();
 }
 
+// The first branch of the graph waits for the second.
+static void a_graph_is_late_and_its_branches_run_side_by_side() {
+  cudaGraph_t graph;
+  cudaGraphExec_t exec;
+  OK(cudaGraphCreate(&graph, 0));
+  OK(cudaStreamBeginCaptureToGraph(other, graph, nullptr, nullptr, 0, cudaStreamCaptureModeGlobal));
+  answer<<<1, 1, 0, other>>>(cells, cells + 1);
+  OK(cudaStreamUpdateCaptureDependencies(other, nullptr, nullptr, 0, cudaStreamSetCaptureDependencies));
+  set<<<1, 1, 0, other>>>(cells, 1);
+  OK(cudaStreamEndCapture(other, &graph));
+  OK(cudaGraphInstantiate(&exec, graph));
+  OK(cudaGraphLaunch(exec, other));
+  CHECK(!cells[0]);
+  OK(cudaStreamSynchronize(other));
+  CHECK(cells[1] == 2);
+}
+
 static void long_queues_from_many_threads_keep_their_order() {
   std::vector<std::thread> threads;
   for (int t = 0; t < 4; t++)
@@ -106,7 +123,8 @@ int main() {
        {only_the_awaited_stream_runs, the_legacy_stream_orders_blocking_streams,
         the_null_stream_follows_the_build_option, an_event_pulls_in_what_came_before_it,
         pinned_copies_are_late_and_pageable_ones_are_not, a_repeated_query_makes_progress_without_blocking,
-        forgotten_work_runs_in_the_end, long_queues_from_many_threads_keep_their_order}) {
+        forgotten_work_runs_in_the_end, a_graph_is_late_and_its_branches_run_side_by_side,
+        long_queues_from_many_threads_keep_their_order}) {
     test();
     OK(cudaDeviceSynchronize());
     for (int i = 0; i < 4; i++) cells[i] = 0;
