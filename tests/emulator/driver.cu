@@ -163,17 +163,18 @@ static void a_graph_is_walked_and_launched() {
 
 static void a_callback_has_its_own_thread_and_may_not_call_cuda() {
   static std::thread::id thread;
-  static cudaError_t allocated;
+  static cudaError_t freed;
   static CUresult queried;
   const auto callback = [](void *pointer) {
     thread = std::this_thread::get_id();
-    allocated = cudaMalloc(&pointer, 1);
-    queried = cuStreamQuery(stream);
+    freed = cudaFree(pointer);
+    CUcontext context;
+    queried = cuCtxGetCurrent(&context);
   };
   OK(cudaLaunchHostFunc(stream, callback, nullptr));
   OK(cuStreamSynchronize(stream));
   CHECK(thread != std::this_thread::get_id() && cudaGetLastError() == cudaSuccess);
-  CHECK(allocated == cudaErrorNotPermitted && queried == CUDA_ERROR_NOT_PERMITTED);
+  CHECK(freed == cudaErrorNotPermitted && queried == CUDA_ERROR_NOT_PERMITTED);
 }
 
 int main() {
