@@ -47,11 +47,13 @@ void driver_stop(void) {
   driver.context = NULL;
 }
 
-void driver_enter(void) {
-  entered = driver.context && driver.cuCtxPushCurrent(driver.context) == CUDA_SUCCESS;
-  if (!entered) return;
+CUresult driver_enter(void) {
+  const CUresult result =
+      driver.context ? driver.cuCtxPushCurrent(driver.context) : CUDA_ERROR_INVALID_CONTEXT;
+  entered = result == CUDA_SUCCESS;
   program_capture_mode = CU_STREAM_CAPTURE_MODE_RELAXED;
-  driver.cuThreadExchangeStreamCaptureMode(&program_capture_mode);
+  if (entered) driver.cuThreadExchangeStreamCaptureMode(&program_capture_mode);
+  return result;
 }
 
 void driver_leave(void) {
@@ -60,6 +62,17 @@ void driver_leave(void) {
   driver.cuThreadExchangeStreamCaptureMode(&program_capture_mode);
   driver.cuCtxPopCurrent(&popped);
   entered = false;
+}
+
+bool driver_current_device(int *device) {
+  const cudaError_t program_error = cudaPeekAtLastError(), error = cudaGetDevice(device);
+  if (!error) return true;
+  if (error == cudaErrorCudartUnloading || error == cudaErrorInitializationError ||
+      error == cudaErrorNotPermitted)
+    return false;
+  if (!program_error) cudaGetLastError();
+  *device = driver.ordinal;
+  return true;
 }
 
 void driver_must(CUresult result, const char *doing) {

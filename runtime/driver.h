@@ -57,8 +57,13 @@ cudaError_t driver_start(void);
 void driver_stop(void);
 
 // Calls are made between these two, which let any thread make them, even while it captures a graph.
-void driver_enter(void);
+CUresult driver_enter(void);
 void driver_leave(void);
+
+// The calling thread's device, for a call that is about to be made; needs no lock. Returns false if CUDA is
+// closed to the thread, so that the call will fail. After any other failure the answer is the home device:
+// work on another one then gets an error, where skipping the protocol would give it old data.
+bool driver_current_device(int *device);
 
 // Ends the program, saying what the runtime was doing, unless the call succeeded.
 void driver_must(CUresult result, const char *doing);

@@ -52,8 +52,9 @@ void fence_wait(struct fence *fence) {
   // Other threads go on meanwhile: the kernel may be waiting for one of them.
   lock_drop();
   const int program_errno = errno;
-  driver_enter();
-  const CUresult result = covers_device ? driver.cuCtxSynchronize() : driver.cuEventSynchronize(fence->event);
+  // In the program's own context this could wait for another device.
+  CUresult result = driver_enter();
+  if (!result) result = covers_device ? driver.cuCtxSynchronize() : driver.cuEventSynchronize(fence->event);
   driver_leave();
   errno = program_errno;
   lock_take();

@@ -97,7 +97,7 @@ bool memory_is_shared(const void *address) {
 
 void memory_reset(void) {
   int device = 0;
-  if (!driver.context || cudaGetDevice(&device) || device != driver.ordinal) return;
+  if (!driver.context || !driver_current_device(&device) || device != driver.ordinal) return;
   cudaDeviceSynchronize();
   lock_take();
   lease_await_all(0, UINTPTR_MAX);

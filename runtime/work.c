@@ -47,7 +47,7 @@ static void pop_work(void) {
 struct touches *work_begin(CUstream stream) {
   if (!__atomic_load_n(&adsmArena.size, __ATOMIC_ACQUIRE)) return NULL;
   int device = 0;
-  if (cudaGetDevice(&device)) return NULL;
+  if (!driver_current_device(&device)) return NULL;
   lock_take();
   units_review();
   mapped_note_device(device);

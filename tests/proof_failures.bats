@@ -18,6 +18,16 @@ at_least() {
   (($(counter mapped_objects) == 1))
 }
 
+@test "no failed CUDA call gives stale data, a crash or a hang" {
+  export ADSMEMU_FAIL_QUERIES=1
+  ADSMEMU_FAIL_CALL=0 run -0 "$MIXED"
+  [[ $output =~ ([0-9]+)\ calls\ can\ fail ]]
+  local calls=${BASH_REMATCH[1]}
+  run -0 sweep ADSMEMU_FAIL_CALL
+  # Threads make the count vary a little.
+  at_least $((calls * 9 / 10))
+}
+
 @test "no failed allocation gives stale data, a crash or a hang" {
   for setting in ADSM_STATS=stats.json ADSM_CHECK=1 ADSM_DEVICE_LIMIT=4M ADSM_PROTOCOL=mapped; do
     run -0 env "$setting" "$ROOT/tests/proof/sweep" FAIL_ALLOCATION "$MIXED"

@@ -64,7 +64,8 @@ static cudaError_t fail_if_chosen(const char *name, cudaError_t failure) {
 
 static cudaError_t apply(const char *name, const struct rules *rules) {
   const cudaError_t error = rules->unsafe ? capture_check_unsafe_call() : cudaSuccess;
-  return error ? error : fail_if_chosen(name, rules->failure);
+  const bool is_counted_query = !rules->failure && settings()->counts_queries;
+  return error ? error : fail_if_chosen(name, is_counted_query ? cudaErrorUnknown : rules->failure);
 }
 
 cudaError_t entry_runtime(const char *name, unsigned kind) {

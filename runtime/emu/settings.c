@@ -32,6 +32,9 @@ static void read_all(void) {
   values.devices = (int)devices;
   values.seeded = read_number("ADSMEMU_SEED", 0, UINT64_MAX, &values.seed);
   values.counts_calls = read_number("ADSMEMU_FAIL_CALL", 0, UINT64_MAX, &values.failing_call);
+  uint64_t queries = 0;
+  read_number("ADSMEMU_FAIL_QUERIES", 0, 1, &queries);
+  values.counts_queries = queries;
   errno = host_errno;
 }
 

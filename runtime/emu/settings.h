@@ -7,6 +7,7 @@
 struct settings {
   int devices;
   bool seeded, counts_calls;
+  bool counts_queries; // and the other calls that only their arguments would make fail
   uint64_t seed;
   uint64_t failing_call; // counted from 1, or 0 for none
 };
