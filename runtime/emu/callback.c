@@ -46,7 +46,7 @@ static cudaError_t run_callback(struct work *work, cudaError_t fault) {
 
 static struct work *work_like(struct callback model) {
   struct callback *callback = malloc(sizeof *callback);
-  model.work.run = run_callback;
+  model.work = (struct work){.run = run_callback, .may_stall = true};
   if (callback) *callback = model;
   return (struct work *)callback;
 }

@@ -181,7 +181,7 @@ struct work *launch_work(const struct operation *operation) {
   const struct kernel_call *call = &operation->call;
   struct launch *launch = malloc(sizeof *launch + size_of_arguments(call->kernel->code));
   if (!launch) return NULL;
-  launch->work = (struct work){.run = run_launch};
+  launch->work = (struct work){.run = run_launch, .may_stall = true};
   launch->grid = (struct grid){
       .kernel = call->kernel->code,
       .arguments = place_arguments(launch->arguments, call),

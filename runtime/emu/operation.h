@@ -17,6 +17,7 @@ struct mark {
 // failed earlier; an error that `run` returns becomes the fault, until the device is reset.
 struct work {
   cudaError_t (*run)(struct work *work, cudaError_t fault);
+  bool may_stall; // it is the program's code, which may wait for what the program does next
   struct mark after;
   struct work *next;
 };

@@ -99,7 +99,13 @@ void queue_note_stall(void) {
   sched_yield();
 }
 
+// Starting a helper costs far more than a small copy or a record does.
 void queue_advance(struct mark mark) {
+  while (!mark_reached(mark)) {
+    struct CUstream_st *stream = next_towards(mark);
+    if (stream->running || stream->first->may_stall) break;
+    run_first(stream);
+  }
   hurry(mark);
   while (!mark_reached(mark) && mark.stream->helped && !next_towards(mark)->stalled)
     pthread_cond_wait(&progress, &lock);

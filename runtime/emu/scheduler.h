@@ -57,7 +57,7 @@ cudaError_t queue_append_wait(struct CUstream_st *stream, struct mark mark);
 // These drop the lock for a while.
 cudaError_t queue_wait(struct mark mark);
 cudaError_t queue_query(struct mark mark, bool repeated);
-// Has a helper run the work, and returns when that is done or has stalled.
+// Runs the work, on a helper if it may stall, and returns when it is done or has stalled.
 void queue_advance(struct mark mark);
 
 // variation.c. With a seed, these may run some work early, and drop the lock meanwhile.

@@ -1,7 +1,7 @@
 // ADSMEMU_SEED: runs some work before it has to run, as the seed decides.
 //
-// The caller waits while that work runs, so one thread's program takes the same course each time. The work
-// runs on a helper all the same, because it may be waiting for what the caller does next.
+// The caller waits while that work runs, so one thread's program takes the same course each time. A kernel
+// or a callback runs on a helper all the same, because it may be waiting for what the caller does next.
 #include "scheduler.h"
 
 #include "settings.h"
