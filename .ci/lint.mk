@@ -20,7 +20,8 @@ lint-manuals: lint-tools
 	mandoc -Tlint -Wwarning man/*
 
 $(TIDIED): tidy/%: lint-tools
-	clang-tidy-22 --quiet $* -- $(LANGUAGE) $(ADSMCC_DEFINES) $(if $(filter tests/% samples/%,$*),-std=gnu11 -w)
+	clang-tidy-22 --quiet $* -- $(LANGUAGE) $(ADSMCC_DEFINES) $(if $(filter tests/% samples/%,$*),-std=gnu11 -w) \
+	  $(if $(findstring /mpi/,$*),$(filter -I%,$(shell mpicc -show)))
 
 format: lint-tools
 	clang-format-22 -i $(FORMATTED)

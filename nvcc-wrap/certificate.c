@@ -11,9 +11,8 @@ static bool has(const struct map *set, const char *name) { return map_get(set, n
 
 // The C++ library's and the compiler's own symbols, and the runtime's, which every object may share.
 static bool is_common_property(const char *name) {
-  return is_among(
-      name,
-      "_ZSt* _ZNSt* _ZNKSt* _ZZNSt* _ZZNKSt* _ZN9__gnu_cxx* _ZGV* _ZT* DW.ref.* __* _init _fini _end _edata adsm*");
+  return is_among(name, "_ZSt* _ZNSt* _ZNKSt* _ZZNSt* _ZZNKSt* _ZN9__gnu_cxx* _ZGV* _ZT* DW.ref.* "
+                        "__* _init _fini _end _edata adsm*");
 }
 
 static void note_translated(struct translated *translated, const struct input *input) {

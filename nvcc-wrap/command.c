@@ -71,6 +71,8 @@ static bool take_own_option(struct command *command, const char *word) {
 static bool names_compiler(const char *word) {
   const char *name = base_name(word), *after_target = strstr(name, "-gnu-");
   if (after_target) name = after_target + strlen("-gnu-");
+  if (is_among(name, "mpicc.* mpicxx.* mpic++.*") && is_among(strchr(name, '.'), ".openmpi .mpich"))
+    return true;
   return *word != '-' && !strchr(name, '.') &&
          is_among(
              name,
@@ -86,7 +88,7 @@ static bool language_of(const struct command *command, const char *name, enum la
   for (size_t i = 0; name && i < COUNT_OF(languages); i++) {
     if (!is_among(name, languages[i].names)) continue;
     const bool is_cxx_driver = !command->is_nvcc && (strstr(base_name(command->compiler), "++") ||
-                                                     is_among(base_name(command->compiler), "mpicxx mpiCC"));
+                                                     is_among(base_name(command->compiler), "mpicxx* mpiCC"));
     *language = is_cxx_driver && equal(name, ".c") ? LANGUAGE_CXX : languages[i].language;
     return command->is_nvcc || *language != LANGUAGE_CUDA;
   }

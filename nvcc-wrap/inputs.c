@@ -8,7 +8,8 @@
 
 // Wherever they are installed. Each is a file's name up to its first dot.
 static const char known_libraries[] =
-    "libadsm libadsm-emu crt1 Scrt1 rcrt1 gcrt1 crti crtn crtbegin* crtend* crtfastmath crtoffload* ld-linux* "
+    "libadsm libadsm-emu crt1 Scrt1 rcrt1 gcrt1 crti crtn crtbegin* crtend* crtfastmath "
+    "crtoffload* ld-linux* "
     "libc libc_nonshared libm libmvec libdl librt libpthread libgcc libgcc_s libgcc_eh libgcov libstdc++ "
     "libc++ libc++abi libunwind libatomic libgomp libomp libasan libasan_preinit libtsan libtsan_preinit "
     "libubsan libclang_rt "

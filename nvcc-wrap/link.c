@@ -6,6 +6,7 @@
 
 #include "certificate.h"
 #include "inputs.h"
+#include "mpi_binding.h"
 #include "scratch.h"
 #include "system.h"
 #include "toolchain.h"
@@ -14,13 +15,14 @@ struct plan {
   const char *certificate; // as C
   bool has_company;        // other modules of adsmcc's may be loaded beside this one
   bool wraps_free;
+  struct mpi_binding mpi;
 };
 
 // Untranslated code has no hooks, and CUDA cannot free what the runtime allocated.
 static const char free_stand_in[] =
     "int __real_cudaFree(void *), adsmFree(void *);\n"
     "_Bool adsmInternal_memory_is_shared(const void *);\n"
-    "__attribute__((visibility(\"hidden\"))) int __wrap_cudaFree(void *at) {\n"
+    "__attribute__((visibility(\"protected\"))) int __wrap_cudaFree(void *at) {\n"
     "  return adsmInternal_memory_is_shared(at) ? adsmFree(at) : __real_cudaFree(at);\n"
     "}\n";
 
@@ -40,7 +42,10 @@ static struct plan plan_for(const struct command *command, inputs all) {
     allocates |= input_refers_to(input, "adsmMalloc adsmHook_cudaMallocManaged");
   }
   plan.wraps_free &= allocates || plan.has_company;
-  const strings facts = certify(&all, is_library, plan.has_company);
+  plan.mpi = mpi_bind(command, &all);
+  strings facts = {0};
+  add_list(&facts, plan.mpi.facts);
+  add_list(&facts, certify(&all, is_library, plan.has_company));
   plan.certificate =
       format("#include <adsm/unit.h>\n%s\n"
              "__attribute__((visibility(\"hidden\"))) const char adsmInternal_certificate = 1;\n%s%s",
@@ -50,7 +55,8 @@ static struct plan plan_for(const struct command *command, inputs all) {
 }
 
 static bool is_same(const struct plan *a, const struct plan *b) {
-  return equal(a->certificate, b->certificate) && a->has_company == b->has_company;
+  return equal(a->certificate, b->certificate) && a->has_company == b->has_company &&
+         a->mpi.object == b->mpi.object;
 }
 
 static const char *compile_certificate(const struct command *command, const struct plan *plan) {
@@ -104,6 +110,9 @@ static void add_libraries(strings *words, const struct command *command, const s
 
 static strings link_line(const struct command *command, strings objects, const struct plan *plan) {
   strings words = compiler_of(command);
+  // Ahead of the user's -lmpi, which must serve it too.
+  ADD(words, plan->mpi.object);
+  EACH(name, plan->mpi.names) ADD(words, "-Xlinker", format("--wrap=%s", *name));
   add_users_arguments(&words, command, objects);
   PUSH(words, compile_certificate(command, plan));
   if (plan->wraps_free) ADD(words, "-Xlinker", "--wrap=cudaFree");

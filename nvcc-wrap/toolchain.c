@@ -123,17 +123,33 @@ static bool ask_nvcc(strings words, struct host_call *call) {
          read_dry_run(text_string(&steps), call);
 }
 
+// libclang must be told what an MPI wrapper tells its compiler. Open MPI's and MPICH's both answer to -show.
+static void add_wrappers_flags(struct host_call *call) {
+  struct text output = {0}, errors = {0};
+  struct run run = {.output = &output, .errors = &errors};
+  ADD(run.words, call->compiler, "-show", "-c", "unused.c");
+  if (!starts_with(base_name(call->compiler), "mpi") || run_tool(run)) return;
+  const strings words = split_words(text_string(&output));
+  for (size_t at = 1; at < words.count; at++) {
+    const bool has_value = is_among(words.items[at], "-I -D -isystem") && at + 1 < words.count;
+    if (is_among(words.items[at], "-I* -D* -isystem* -pthread")) PUSH(call->flags, words.items[at]);
+    if (has_value) PUSH(call->flags, words.items[++at]);
+  }
+}
+
 bool host_call_for(const struct command *command, const struct argument *source, struct host_call *call) {
   strings words = compiler_of(command),
           flags = compile_flags(command, ROLES(ROLE_DEPENDENCIES) | ROLES(ROLE_KEEP));
-  if (!command->is_nvcc) {
+  if (command->is_nvcc) {
+    add_list(&words, flags);
+    if (source->language_name) ADD(words, "-x", source->language_name);
+    PUSH(words, source->value);
+    if (!ask_nvcc(words, call)) return false;
+  } else {
     *call = (struct host_call){words.items[0], flags};
-    return true;
   }
-  add_list(&words, flags);
-  if (source->language_name) ADD(words, "-x", source->language_name);
-  PUSH(words, source->value);
-  return ask_nvcc(words, call);
+  add_wrappers_flags(call);
+  return true;
 }
 
 const char *c_compiler(const struct command *command) {

@@ -137,6 +137,25 @@ static bool can_reach_any(const struct question *question) {
 
 bool foreign_can_reach_any(void) { return ask((struct question){.answer = can_reach_any}); }
 
+static bool completes_requests(const struct question *question) {
+  static const char *const calls[] = {
+      "MPI_Wait", "MPI_Test", "MPI_Start", "MPI_Request_free", "MPI_Request_get_status", NULL};
+  static const char *const own_parts[] = {"libmpi", "libmca", "mca_", NULL};
+  (void)question;
+  EACH(module, loaded) {
+    if (module->kind != MODULE_FOREIGN || is_systems(module->path) ||
+        begins_with_any(basename(module->path), own_parts))
+      continue;
+    for (size_t i = 0; i < module->symbols.count; i++) {
+      const char *symbol = symbols_name(&module->symbols, i, false);
+      if (symbol && begins_with_any(symbol, calls)) return true;
+    }
+  }
+  return false;
+}
+
+bool foreign_completes_requests(void) { return ask((struct question){.answer = completes_requests}); }
+
 static int count_loads(struct dl_phdr_info *first, size_t size, void *loads) {
   (void)size;
   *(unsigned long long *)loads = first->dlpi_adds;

@@ -20,6 +20,9 @@ bool foreign_is_imported(const char *symbol);
 // Whether a module that is loaded now could name anything in a module of adsmcc's.
 bool foreign_can_reach_any(void);
 
+// Whether such a module, unless it is the system's or part of MPI, starts or completes MPI requests.
+bool foreign_completes_requests(void);
+
 enum foreign_place { FOREIGN_NOT, FOREIGN_CODE, FOREIGN_VARIABLE };
 
 // Whether an address lies in code that adsmcc did not link, or in such a module's writable memory, unless the

@@ -4,6 +4,10 @@ HOOK_OBJECTS := $(call objects,runtime/hooks/*.c) \
 RUNTIME_HEADERS := $(patsubst runtime/%,$(BUILD)/%,$(wildcard runtime/include/*.h runtime/include/adsm/*.h))
 PRODUCTS += $(BUILD)/lib/libadsm.a $(RUNTIME_HEADERS) $(BUILD)/include/adsm/hooks.h
 
+# Each link compiles these against the program's own mpi.h.
+MPI_SOURCES := $(patsubst runtime/%,$(BUILD)/share/adsm/%,$(wildcard runtime/mpi/*) runtime/staging.h runtime/for_hooks.h)
+PRODUCTS += $(MPI_SOURCES)
+
 $(RUNTIME_OBJECTS) $(HOOK_OBJECTS): PART_FLAGS := -fPIC -fvisibility=hidden -DADSM_BUILDING_RUNTIME
 
 $(BUILD)/obj/%_per_thread.o: %.c | tools
@@ -34,6 +38,10 @@ $(BUILD)/lib/libadsm.a: $(BUILD)/obj/adsm-hooks.o $(BUILD)/obj/adsm.o
 	$(AR) rcsD $@ $^
 
 $(RUNTIME_HEADERS): $(BUILD)/%: runtime/%
+	@mkdir -p $(@D)
+	cp $< $@
+
+$(MPI_SOURCES): $(BUILD)/share/adsm/%: runtime/%
 	@mkdir -p $(@D)
 	cp $< $@
 

@@ -1,9 +1,12 @@
 #include "stats.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include "report.h"
@@ -28,9 +31,31 @@ static void print_table(void) {
     report_notice("%-16s %12zu", names[each], atomic_load(&counters[each]));
 }
 
+// What launchers call a process's rank.
+static const char *rank(void) {
+  static const char *const variables[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"};
+  const char *value = NULL;
+  for (size_t i = 0; !value && i < sizeof variables / sizeof *variables; i++) value = getenv(variables[i]);
+  return value ? value : "0";
+}
+
+static const char *path_for(const char *pattern) {
+  static char path[PATH_MAX + 1];
+  const char *mark = strstr(pattern, "%r");
+  if (mark)
+    snprintf(path, sizeof path, "%.*s%s%s", (int)(mark - pattern), pattern, rank(), mark + strlen("%r"));
+  return mark ? path : pattern;
+}
+
+// Ranks that share a file take turns, so that it holds the whole report of one.
 static bool write_json(const char *path) {
-  FILE *file = fopen(path, "w");
+  FILE *file = fopen(path, "a");
   if (!file) return false;
+  flock(fileno(file), LOCK_EX);
+  if (ftruncate(fileno(file), 0) && errno != EINVAL) {
+    fclose(file);
+    return false;
+  }
   for (enum counter each = 0; each < COUNTER_COUNT; each++)
     fprintf(file, "%s\n  \"%s\": %zu", each ? "," : "{", names[each], atomic_load(&counters[each]));
   fputs("\n}\n", file);
@@ -45,7 +70,7 @@ void stats_start(void) {
 // This runs after the program's own exit handlers. A forked child leaves the report to its parent.
 __attribute__((destructor(101))) static void finish(void) {
   if (owner != getpid()) return;
-  const char *target = settings()->stats;
+  const char *target = path_for(settings()->stats);
   if (strcmp(target, "1") == 0)
     print_table();
   else if (!write_json(target))

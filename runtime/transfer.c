@@ -14,12 +14,15 @@ enum {
   LOADS_PER_THREAD = 2,
   // Objects are at least this far apart only if something but padding lies between them.
   LARGEST_PADDING = 256,
+  // Well within what any device takes for a 2-D copy.
+  LARGEST_PITCH = 1 << 30,
 };
 
 struct piece {
   uintptr_t device;
   char *host;
   size_t size;
+  bool is_row;
 };
 
 struct load {
@@ -72,9 +75,13 @@ static bool extend_last_piece(struct piece next) {
 
 void transfer_add(uintptr_t device, void *host, size_t size) {
   for (size_t done = 0; done < size; done += LOAD_SIZE) {
-    const struct piece piece = {device + done, (char *)host + done, smaller(size - done, LOAD_SIZE)};
+    const struct piece piece = {device + done, (char *)host + done, smaller(size - done, LOAD_SIZE), false};
     if (!extend_last_piece(piece)) add_piece(piece);
   }
+}
+
+void transfer_add_row(uintptr_t device, void *host, size_t size) {
+  add_piece((struct piece){device, host, size, true});
 }
 
 static CUresult open_stream(struct lane *lane) {
@@ -92,16 +99,44 @@ static void open_buffers(struct lane *lane) {
   }
 }
 
+// How many pieces from `first` on are of one size and evenly spaced.
+static size_t count_rows(const struct piece *first, const struct piece *end) {
+  const size_t pitch = first + 1 < end ? first[1].device - first->device : 0;
+  size_t count = 1;
+  while (first->is_row && pitch >= first->size && pitch <= LARGEST_PITCH && first + count < end &&
+         first[count].size == first->size && first[count].device == first->device + count * pitch)
+    count++;
+  return count;
+}
+
+// In the buffer the rows lie side by side.
+static CUresult send_rows(const struct piece *rows, size_t count, char *packed, CUstream stream) {
+  const bool is_upload = current_direction == TO_DEVICE;
+  if (count == 1)
+    return is_upload ? driver.cuMemcpyHtoDAsync(rows->device, packed, rows->size, stream)
+                     : driver.cuMemcpyDtoHAsync(packed, rows->device, rows->size, stream);
+  const size_t pitch = rows[1].device - rows->device;
+  const CUDA_MEMCPY2D copy = {.srcMemoryType = is_upload ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE,
+                              .srcHost = packed,
+                              .srcDevice = rows->device,
+                              .srcPitch = is_upload ? rows->size : pitch,
+                              .dstMemoryType = is_upload ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_HOST,
+                              .dstHost = packed,
+                              .dstDevice = rows->device,
+                              .dstPitch = is_upload ? pitch : rows->size,
+                              .WidthInBytes = rows->size,
+                              .Height = count};
+  return driver.cuMemcpy2DAsync(&copy, stream);
+}
+
 static void send(const struct lane *lane, struct buffer *buffer, const struct load *load) {
   char *at = buffer->bytes;
-  for (size_t i = 0; i < load->piece_count; i++) {
-    const struct piece *piece = &pieces.items[load->first_piece + i];
-    if (current_direction == TO_DEVICE)
-      must(driver.cuMemcpyHtoDAsync(piece->device, pages_read(at, piece->host, piece->size), piece->size,
-                                    lane->stream));
-    else
-      must(driver.cuMemcpyDtoHAsync(at, piece->device, piece->size, lane->stream));
-    at += piece->size;
+  const struct piece *piece = &pieces.items[load->first_piece], *end = piece + load->piece_count;
+  for (size_t count; piece < end; at += count * piece->size, piece += count) {
+    count = count_rows(piece, end);
+    for (size_t i = 0; current_direction == TO_DEVICE && i < count; i++)
+      pages_read(at + i * piece->size, piece[i].host, piece->size);
+    must(send_rows(piece, count, at, lane->stream));
   }
   must(driver.cuEventRecord(buffer->arrived, lane->stream));
   buffer->load = load;

@@ -13,6 +13,9 @@ enum direction { TO_DEVICE, TO_HOST };
 // `host` is usually the same address as `device`.
 void transfer_add(uintptr_t device, void *host, size_t size);
 
+// For pieces of one object, none larger than a block. Those that are evenly spaced go as one 2-D copy.
+void transfer_add_row(uintptr_t device, void *host, size_t size);
+
 // Moves the gathered pieces, and returns their size once they have arrived.
 size_t transfer_run(enum direction direction);
 

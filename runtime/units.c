@@ -24,6 +24,7 @@ static void *defined, *edited; // search trees of symbols
 static LIST(struct claim) taken, trusted, wanted, offered;
 static const char *cause_for_all;
 static unsigned changes = 1, reviewed; // the second is what the first was at the latest review
+static bool lacks_stand_ins, has_unseen_requests;
 static bool certified, is_module_whole, has_foreign_code, has_foreign_kernels, has_unseen_handles;
 
 // Callees known to be translated, by the address of their name, for calls that take no lock.
@@ -49,13 +50,18 @@ static void on_linked(struct claim claim) {
 
 static void on_kernel(struct claim claim) { kernels_declare(claim.name, claim.detail); }
 
+// A module's certificate follows its other units.
+static void on_mpi(struct claim claim) { lacks_stand_ins = strcmp(claim.name, "bound") != 0; }
+
 static void on_hides(struct claim claim) {
+  has_unseen_requests |= strcmp(claim.name, "requests") == 0;
   has_foreign_kernels |= strcmp(claim.name, "kernels") == 0;
   has_unseen_handles |= strcmp(claim.name, "handles") == 0;
 }
 
 bool units_hide_kernels(void) { return has_foreign_kernels; }
 bool units_hide_handles(void) { return has_unseen_handles; }
+bool units_hide_requests(void) { return has_unseen_requests; }
 
 static void on_maps(struct claim claim) {
   if (!cause_for_all) cause_for_all = claim.detail;
@@ -71,7 +77,7 @@ static void read_line(char *line) {
     void (*act)(struct claim claim);
   } words[] = {{"defines", on_defines}, {"takes", on_takes},   {"trusts", on_trusts}, {"maps", on_maps},
                {"doubts", on_doubts},   {"linked", on_linked}, {"kernel", on_kernel}, {"hides", on_hides},
-               {"edits", on_edits},     {"wants", on_wants},   {"offers", on_offers}};
+               {"edits", on_edits},     {"wants", on_wants},   {"offers", on_offers}, {"mpi", on_mpi}};
   const char *word = strsep(&line, " "), *name = strsep(&line, " ");
   for (size_t i = 0; name && i < sizeof words / sizeof *words; i++)
     if (strcmp(word, words[i].word) == 0) words[i].act((struct claim){name, line ? line : ""});
@@ -103,6 +109,7 @@ static const char shares_variable[] = "%s is not translated and shares the varia
 static void review_modules(void) {
   char cause[CAUSE_SIZE];
   if (foreign_find_way_in(cause, sizeof cause, is_edited)) doubt(cause);
+  has_unseen_requests |= foreign_completes_requests();
   for (size_t i = 0; i < wanted.count; i++) {
     const struct claim claim = wanted.items[i];
     if (!foreign_can_reach(claim.name)) continue;
@@ -134,6 +141,8 @@ static void review(bool is_loading) {
   if (cause_for_all) mapped_everything(cause_for_all);
   if (!certified)
     doubt("adsmcc did not link this program, so it may hold untranslated code; link with adsmcc");
+  if (lacks_stand_ins)
+    mapped_everything("MPI's calls need stand-ins, which only adsmcc's link adds; link with adsmcc");
   review_modules();
   review_trust(is_loading);
 }

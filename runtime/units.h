@@ -15,6 +15,8 @@ void units_review(void);
 bool units_hide_kernels(void);
 // Whether a library's handle may be used out of sight: given a stream, or asked for what it keeps.
 bool units_hide_handles(void);
+// Whether an MPI request may be started or completed by a call that has no stand-in.
+bool units_hide_requests(void);
 
 // Around a dlopen, without the lock. The constructors of an untranslated module run before it can be judged,
 // so the first holds whatever they could reach, and returns the mark.

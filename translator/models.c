@@ -36,6 +36,8 @@ static bool is_for(const struct model *row, const struct function *function) {
   const char *name = function->name + (starts_with(function->name, "__builtin_") ? strlen("__builtin_") : 0);
   const types parameters = function->type->parameters;
   const bool takes_range = parameters.count > 2 && parameters.items[0] == parameters.items[1];
+  // A program may have an mpi.h of its own, for builds with one process.
+  if (row->traits & TRAIT_MPI && (function->family == FAMILY_USER || !function->has_c_linkage)) return false;
   return is_for_header(row, function) && matches(&row->names, name) &&
          (takes_range || !(row->traits & TRAIT_TAKES_RANGE));
 }
@@ -73,6 +75,12 @@ struct word model_argument(const struct function *function, size_t index) {
 
 bool model_is_foreign(const struct function *function) {
   return model_of(function) && !family_names[function->family] && !function->is_generated;
+}
+
+bool models_bind(const char *name) {
+  EACH(row, rows)
+    if ((*row)->traits & TRAIT_MPI && matches(&(*row)->names, name)) return true;
+  return false;
 }
 
 bool models_follow_handles(const char *header) {

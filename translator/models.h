@@ -105,6 +105,9 @@ struct word model_argument(const struct function *function, size_t index);
 // Whether it is modelled, and is none of C's, C++'s or CUDA's own.
 bool model_is_foreign(const struct function *function);
 
+// Whether a row has the link bind this function to a stand-in.
+bool models_bind(const char *name);
+
 // Whether the header is of a library whose handles the runtime follows.
 bool models_follow_handles(const char *header);
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const char c_headers[] =
     "aio.h alloca.h assert.h byteswap.h complex.h ctype.h dirent.h dlfcn.h endian.h err.h errno.h error.h "
@@ -46,4 +47,15 @@ enum family family_of_header(const char *path, const char *toolkit) {
   if (strstr(real, "/c++/") || starts_with(name, "cuda_wrappers/")) return FAMILY_CXX;
   if (strstr(real, "/lib/clang/") || strstr(real, "/lib/gcc/") || is_c_header(name)) return FAMILY_C;
   return toolkit && starts_with(real, toolkit) ? toolkit_family(name) : FAMILY_UNKNOWN;
+}
+
+// A program may bring an mpi.h of its own, for builds with one process. That has none of these beside it.
+bool is_mpi_header(const char *path) {
+  static const char *const companions[] = {"mpi-ext.h", "mpio.h", "mpi_portable_platform.h", "mpif.h"};
+  const char *name = base_name(path);
+  if (strstr(path, "/ompi/mpi/cxx/") || strstr(path, "/openmpi/mpiext/")) return true;
+  if (!is_among(name, "mpi.h mpi-ext.h mpio.h mpi_proto.h mpicxx.h")) return false;
+  for (size_t i = 0; i < COUNT_OF(companions); i++)
+    if (access(format("%.*s%s", (int)(name - path), path, companions[i]), F_OK) == 0) return true;
+  return false;
 }

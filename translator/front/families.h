@@ -7,4 +7,7 @@
 // `toolkit` is a real path, or NULL.
 enum family family_of_header(const char *path, const char *toolkit);
 
+// Whether the header is an MPI library's own. Its wrapper compilers name its folder with -I.
+bool is_mpi_header(const char *path);
+
 #endif

@@ -15,6 +15,7 @@ static unsigned offset_of(CXSourceLocation location, CXFile *file) {
 static enum family family_of_file(CXFile file) {
   const char *path = take_string(clang_getFileName(file));
   if (starts_with(path, front.request->our_includes)) return FAMILY_CUDA;
+  if (is_mpi_header(path)) return FAMILY_UNKNOWN;
   // The last byte tells, because a header may declare itself a system header part of the way down.
   size_t size = 0;
   clang_getFileContents(front.unit, file, &size);

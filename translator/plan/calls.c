@@ -24,6 +24,13 @@ static bool has_room_for_pointer(const struct type *type) {
   return target && !target->is_const && target->size > 0 && !is_stream(target) && holds_pointers(target);
 }
 
+// Behind more pointers than this lies something that holds data pointers too.
+enum { MAX_DEPTH = 2 };
+
+static bool may_be_polymorphic(const struct record *record) {
+  return record->family == FAMILY_USER && record->has_bookkeeping && record->has_methods;
+}
+
 static bool leads_to_code(const struct type *type, unsigned depth);
 
 static bool can_give_pointer(const struct type *function, unsigned depth) {
@@ -39,22 +46,46 @@ static bool can_give_pointer(const struct type *function, unsigned depth) {
 
 // Whether whoever has the value can call a function that hands it a shared pointer.
 static bool leads_to_code(const struct type *type, unsigned depth) {
-  enum { MAX_DEPTH = 2 }; // behind more pointers than this lies something that holds data pointers too
   if (type->kind == TYPE_FUNCTION) return can_give_pointer(type, depth);
   if (type->kind == TYPE_ARRAY) return leads_to_code(type->target, depth);
   if (type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE)
     return depth < MAX_DEPTH && leads_to_code(type->target, depth + 1);
   if (type->kind != TYPE_RECORD) return false;
-  if (type->record->family == FAMILY_USER && type->record->has_bookkeeping && type->record->has_methods)
-    return true;
+  if (may_be_polymorphic(type->record)) return true;
   EACH(part, type->record->parts)
     if (leads_to_code(*part, depth)) return true;
   return false;
 }
 
-bool opens_side_door(const struct type *function) {
-  bool opens = has_room_for_pointer(function->target);
-  EACH(parameter, function->parameters) opens |= leads_to_code(*parameter, 0);
+static bool holds_code(const struct type *type, unsigned depth) {
+  if (type->kind == TYPE_FUNCTION) return true;
+  if (type->kind == TYPE_ARRAY) return holds_code(type->target, depth);
+  if (type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE)
+    return depth <= MAX_DEPTH && holds_code(type->target, depth + 1);
+  if (type->kind != TYPE_RECORD ||
+      (type->record->family != FAMILY_USER && type->record->family != FAMILY_UNKNOWN))
+    return false;
+  if (may_be_polymorphic(type->record)) return true;
+  EACH(part, type->record->parts)
+    if (holds_code(*part, depth)) return true;
+  return false;
+}
+
+// Whether the caller may come by addresses of the callee's code: a function, a table of them, or an object
+// with virtual ones.
+static bool gives_code(const struct function *function) {
+  bool gives = holds_code(function->type->target, 0) ||
+               (function->is_constructor && function->member_of && may_be_polymorphic(function->member_of));
+  EACH(parameter, function->type->parameters) {
+    const struct type *target = is_data_pointer(*parameter) ? (*parameter)->target : NULL;
+    gives |= target && !target->is_const && holds_code(target, 1);
+  }
+  return gives;
+}
+
+bool opens_side_door(const struct function *function) {
+  bool opens = has_room_for_pointer(function->type->target) || gives_code(function);
+  EACH(parameter, function->type->parameters) opens |= leads_to_code(*parameter, 0);
   return opens;
 }
 
@@ -206,13 +237,13 @@ void plan_call(struct plan *plan, const struct node *call) {
   // A library's kernel is launched by code that is compiled here, with the hooks.
   if (call->configuration && function && function->family != FAMILY_USER) return;
 
-  const char *callee = function && !call->is_dynamic ? function->symbol : "*";
+  // A library's virtual function may run the library's own code, whatever the link holds.
+  const bool is_named = function && (!call->is_dynamic || function->family == FAMILY_UNKNOWN);
+  const char *callee = is_named ? function->symbol : "*";
   EACH(operand, call->kids)
     if (*operand != call->through && *operand != call->configuration)
       plan_escape(plan, call, *operand, callee);
   if (!call->configuration && has_side_door(call)) trust(plan, call, callee);
   if (call->through && strip(call->through)->kind == NODE_MEMBER_POINTER) trust(plan, call, "*");
-  if (function && function->family != FAMILY_USER && call->type->kind == TYPE_POINTER &&
-      call->type->target->kind == TYPE_FUNCTION)
-    plan_fact(plan, "takes *");
+  if (is_named && gives_code(function)) plan_fact(plan, "takes %s", function->symbol);
 }

@@ -5,7 +5,7 @@
 static const char use_pointers[] = "use plain pointers and indices there";
 
 static bool takes_pointers(const struct function *function) {
-  if (function->class_of || function->type->is_variadic || opens_side_door(function->type)) return true;
+  if (function->class_of || function->type->is_variadic || opens_side_door(function)) return true;
   EACH(parameter, function->type->parameters)
     if (holds_pointers(*parameter) && !((*parameter)->target && is_stream((*parameter)->target))) return true;
   return false;

@@ -105,7 +105,7 @@ void plan_finish_told_calls(struct plan *plan);
 
 // Hands an argument to code that may be untranslated. `callee` is a symbol, "*", or NULL for "surely is".
 void plan_escape(struct plan *plan, const struct node *call, const struct node *operand, const char *callee);
-// Whether a function of this type can come by shared pointers other than in its arguments.
-bool opens_side_door(const struct type *function);
+// Whether shared pointers can reach a function, or code that it hands out, other than in its arguments.
+bool opens_side_door(const struct function *function);
 
 #endif

@@ -9,7 +9,9 @@
                            a kernel's summary, as four hexadecimal adsmParameters
      hides kernels         kernels may come from a module or from untranslated code
      hides handles         untranslated code may use a library's handles
+     hides requests        an MPI request may be completed by a call that has no stand-in
      mpi - HEADER          MPI is called, as this mpi.h declares it
+     mpi bound             the link has bound those calls to stand-ins
      wants SYMBOL INPUT    an untranslated input of this library refers to a symbol from elsewhere
      offers SYMBOL INPUT   an untranslated input defines a variable that can hold a pointer
      maps - CAUSE          every object must be mapped
