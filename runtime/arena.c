@@ -109,6 +109,8 @@ static bool lay_pages(uintptr_t start, size_t size, int protection) {
   return mmap((void *)start, size, protection, flags, -1, 0) != MAP_FAILED;
 }
 
+size_t arena_device_bytes(void) { return device_bytes; }
+
 static bool device_has_room(size_t size) {
   size_t available = 0, total = 0;
   return size <= settings()->device_limit - device_bytes && !driver.cuMemGetInfo(&available, &total) &&

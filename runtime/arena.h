@@ -20,6 +20,9 @@ void *arena_table(size_t size);
 // The state byte of the block at `address`.
 atomic_uchar *arena_state(uintptr_t address);
 
+// How much device memory is behind the arena.
+size_t arena_device_bytes(void);
+
 // Backs whole chunks with zeroed memory on both sides. Returns false if either side is short.
 bool arena_back(uintptr_t start, size_t size);
 void arena_unback(uintptr_t start, size_t size, bool mapped);

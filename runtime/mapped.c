@@ -5,6 +5,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "devices.h"
 #include "fetch.h"
 #include "fork.h"
 #include "hold.h"
@@ -18,6 +19,7 @@ enum { HOLD_PATIENCE_MS = 30000 };
 
 struct range {
   uintptr_t begin, end;
+  int device; // whose reset frees it
 };
 
 static void *born; // a search tree of ranges
@@ -30,16 +32,21 @@ static int compare_ranges(const void *left, const void *right) {
 }
 
 static struct range *range_at(uintptr_t address) {
-  const struct range key = {address, address + 1};
+  const struct range key = {address, address + 1, 0};
   struct range **found = (struct range **)tfind(&key, &born, compare_ranges);
   return found ? *found : NULL;
 }
 
-void *mapped_allocate(size_t size) {
+void *mapped_allocate(size_t size, int device) {
   void *bytes = NULL;
-  if (driver.cuMemHostAlloc(&bytes, size, CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP)) return NULL;
+  const bool is_away = device != driver.ordinal;
+  if (is_away && !devices_enter(device)) return NULL;
+  const CUresult result =
+      driver.cuMemHostAlloc(&bytes, size, CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP);
+  if (is_away) devices_leave(device);
+  if (result) return NULL;
   struct range *range = report_if_null(malloc(sizeof *range));
-  *range = (struct range){(uintptr_t)bytes, (uintptr_t)bytes + size};
+  *range = (struct range){(uintptr_t)bytes, (uintptr_t)bytes + size, device};
   report_if_null(tsearch(range, &born, compare_ranges));
   any_born = true;
   stats_add(MAPPED_OBJECTS, 1);
@@ -64,9 +71,23 @@ void mapped_free(uintptr_t start) {
 
 bool mapped_any_born(void) { return any_born; }
 
-void mapped_close(void) {
-  tdestroy(born, free_range);
-  born = NULL;
+struct doomed {
+  int device;
+  LIST(uintptr_t) starts;
+};
+
+static void list_doomed(const void *node, VISIT visit, void *list) {
+  const struct range *range = *(const struct range *const *)node;
+  struct doomed *doomed = list;
+  if ((visit == postorder || visit == leaf) && range->device == doomed->device)
+    LIST_PUSH(doomed->starts, range->begin);
+}
+
+void mapped_close(int device) {
+  struct doomed doomed = {.device = device};
+  twalk_r(born, list_doomed, &doomed);
+  for (size_t i = 0; i < doomed.starts.count; i++) mapped_free(doomed.starts.items[i]);
+  free(doomed.starts.items);
 }
 
 static bool await_work_on(struct extent *extent) {
@@ -155,5 +176,6 @@ bool mapped_is_everything(void) {
 }
 
 void mapped_note_device(int device) {
+  devices_note(device);
   if (driver.context && device != driver.ordinal) mapped_everything("the program uses more than one GPU");
 }

@@ -7,7 +7,7 @@
 #include "touches.h"
 
 // Returns zeroed memory, or NULL.
-void *mapped_allocate(size_t size);
+void *mapped_allocate(size_t size, int device);
 
 // The start of the object born mapped that `address` points into, or 0.
 uintptr_t mapped_find(uintptr_t address);
@@ -16,8 +16,8 @@ void mapped_free(uintptr_t start);
 // Whether any object was ever born mapped. Needs no lock.
 bool mapped_any_born(void);
 
-// Frees every object born mapped, ahead of a device reset.
-void mapped_close(void);
+// Frees every object that was born mapped under a device, ahead of its reset.
+void mapped_close(int device);
 
 // These may drop the lock, to wait for the work that touches what they move.
 void mapped_move(struct object *object);

@@ -3,6 +3,7 @@
 #include <adsm.h>
 
 #include "arena.h"
+#include "devices.h"
 #include "fork.h"
 #include "fresh.h"
 #include "lease.h"
@@ -21,7 +22,7 @@ static cudaError_t out_of_memory(void) {
 
 static void *allocate_mapped_instead(size_t size) {
   static bool told;
-  void *bytes = mapped_allocate(size);
+  void *bytes = mapped_allocate(size, driver.ordinal);
   if (bytes && !told)
     report_notice(
         "an object of %zu bytes is mapped, which is correct but slow: device memory is short; later "
@@ -36,7 +37,7 @@ static void *allocate(size_t size, int device) {
   mapped_note_device(device);
   if (!mapped_is_everything() && !arena_open())
     mapped_everything("this GPU or driver has no virtual memory management");
-  if (mapped_is_everything()) return mapped_allocate(size);
+  if (mapped_is_everything()) return mapped_allocate(size, device);
   struct object *object = heap_allocate(size);
   if (object) fresh_note_object(object);
   return object ? (void *)object->start : allocate_mapped_instead(size);
@@ -78,6 +79,7 @@ cudaError_t adsmFree(void *pointer) {
   if (!pointer || fork_is_child()) return cudaSuccess;
   const cudaError_t error = cudaDeviceSynchronize();
   if (error) return error;
+  devices_await();
   lock_take();
   const bool released = release((uintptr_t)pointer);
   lock_drop();
@@ -95,16 +97,21 @@ bool memory_is_shared(const void *address) {
   return found;
 }
 
-void memory_reset(void) {
-  int device = 0;
-  if (!driver.context || !driver_current_device(&device) || device != driver.ordinal) return;
-  cudaDeviceSynchronize();
-  lock_take();
+static void leave_home(void) {
   lease_await_all(0, UINTPTR_MAX);
   heap_close();
-  mapped_close();
   fence_close();
   transfer_close();
   driver_stop();
+}
+
+void memory_reset(void) {
+  int device = 0;
+  if (fork_is_child() || (!driver.context && !mapped_any_born()) || !driver_current_device(&device)) return;
+  cudaDeviceSynchronize();
+  lock_take();
+  mapped_close(device);
+  devices_forget(device);
+  if (driver.context && device == driver.ordinal) leave_home();
   lock_drop();
 }

@@ -19,7 +19,7 @@ static inline cudaError_t memory_invalid_value(void) {
   return cudaErrorInvalidValue;
 }
 
-// Frees every object and everything that the runtime has of CUDA's.
+// Frees the objects that were allocated under the current device, and everything that the runtime has of it.
 void memory_reset(void) FOR_HOOKS(memory_reset);
 
 #endif

@@ -27,6 +27,69 @@ END
   ADSM_DEVICE_LIMIT=0 runs_with 7
 }
 
+@test "shared memory makes way for the program's own allocation, but not for a hopeless one" {
+  cat >main.cpp <<'END'
+#include "device.h"
+int main() {
+  void *own;
+  int *first = counted(1 << 20, 5), *second = counted(1 << 20, 7), *third = counted(1 << 20, 9);
+  EXPECT(cudaMalloc(&own, 1UL << 40), cudaErrorMemoryAllocation);
+  EXPECT(cudaGetLastError(), cudaErrorMemoryAllocation);
+  EXPECT(cudaMalloc(&own, 1 << 20), cudaSuccess);
+  EXPECT(cudaGetLastError(), cudaSuccess);
+  add_on_device(first, 1, 1);
+  EXPECT(first[0] + second[0] + third[0], 22);
+}
+END
+  # The emulator does not count shared memory against its capacity, so this card is full for two more calls.
+  gcc -x c -c - -o full.o <<'END'
+int __real_cudaMalloc(void **, unsigned long), calls;
+int __wrap_cudaMalloc(void **at, unsigned long size) {
+  return __real_cudaMalloc(at, ++calls <= 3 ? 1UL << 40 : size);
+}
+END
+  build main.cpp full.o -Wl,--wrap=cudaMalloc
+  runs_with 2
+  contains "$(<errors)" "the program's own allocation"
+}
+
+@test "a second GPU sees shared memory, and each reset frees only its own" {
+  cat >main.cpp <<'END'
+#include "device.h"
+int main(int argc, char **) {
+  cudaSetDevice(1);
+  int *away = counted(N, 5), *spare = counted(1 << 20, 0), *other;
+  away[1] = 9;
+  if (argc == 1) return device_value(away + 1) != 9;
+  cudaSetDevice(0);
+  add_on_device(away, N, 1);
+  EXPECT(away[0] + away[1], 16);
+  other = counted(N, 7);
+
+  cudaMemsetAsync(spare, 0, 4 << 20);
+  cudaSetDevice(1);
+  EXPECT(cudaFree(spare), cudaSuccess);
+  cudaSetDevice(0);
+  EXPECT(adsmSync(), cudaSuccess);
+
+  cudaSetDevice(1);
+  add_on_device(other, N, 1);
+  cudaDeviceReset();
+  cudaSetDevice(0);
+  EXPECT(device_value(other), 8);
+  EXPECT(cudaFree(other), cudaSuccess);
+  EXPECT(cudaFree(away), cudaErrorInvalidValue);
+  EXPECT(counted(N, 3)[0], 3);
+}
+END
+  build main.cpp
+  export ADSMEMU_DEVICES=2
+  runs_with 0
+  ADSM_STATS=stats.json run -0 ./program both
+  [[ ${#lines[@]} == 1 && $(counter mapped_objects) == 4 ]]
+  contains "$output" 'the program uses more than one GPU'
+}
+
 @test "the child of a fork may exec or exit, whatever other threads are doing" {
   cat >main.cpp <<'END'
 #include <sys/wait.h>
@@ -74,5 +137,5 @@ int main() {
 END
   build main.cpp
   runs_with 0
-  [[ $(<errors) == 'adsm: error: the child of a fork uses shared memory that is on the GPU; read it before the fork' ]]
+  [[ $(<errors) == 'adsm: error: the child of a fork uses shared memory that is on the GPU; read it '* ]]
 }

@@ -4,11 +4,24 @@
 #include <adsm.h>
 
 #include "../launch.h"
+#include "../room.h"
 #include "hook.h"
 
 HOOK(cudaMallocManaged, cudaError_t, (void **pointer, size_t size, unsigned flags)) {
   if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost) return memory_invalid_value();
   return adsmMalloc(pointer, size);
+}
+
+HOOK(cudaMalloc, cudaError_t, (void **pointer, size_t size)) {
+  RETURN_WITH_ROOM(size, cudaMalloc(pointer, size));
+}
+
+HOOK(cudaMallocPitch, cudaError_t, (void **pointer, size_t *pitch, size_t width, size_t height)) {
+  RETURN_WITH_ROOM(width * height, cudaMallocPitch(pointer, pitch, width, height));
+}
+
+HOOK(cudaMalloc3D, cudaError_t, (struct cudaPitchedPtr * memory, struct cudaExtent extent)) {
+  RETURN_WITH_ROOM(extent.width * extent.height * extent.depth, cudaMalloc3D(memory, extent));
 }
 
 HOOK(cudaFree, cudaError_t, (void *pointer)) {

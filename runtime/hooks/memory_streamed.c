@@ -1,8 +1,13 @@
-// Freeing in stream order, and hints about placement, which the protocol has no need of.
+// Allocating and freeing in stream order, and hints about placement, which the protocol has no need of.
 #include <adsm.h>
 
 #include "../memory.h"
+#include "../room.h"
 #include "hook.h"
+
+HOOK(cudaMallocAsync, cudaError_t, (void **pointer, size_t size, cudaStream_t stream)) {
+  RETURN_WITH_ROOM(size, cudaMallocAsync(pointer, size, stream));
+}
 
 HOOK(cudaFreeAsync, cudaError_t, (void *pointer, cudaStream_t stream)) {
   return memory_is_shared(pointer) ? adsmFree(pointer) : cudaFreeAsync(pointer, stream);
