@@ -2,6 +2,7 @@
 // if some block is not yet in the right state.
 #include <string.h>
 
+#include "callbacks.h"
 #include "fetch.h"
 #include "fork.h"
 #include "grid.h"
@@ -13,7 +14,7 @@
 static enum state state_for(adsmMode mode) { return mode == ADSM_READING ? CLEAN : DIRTY; }
 
 static void make_current(struct object *object, uintptr_t begin, uintptr_t end, adsmMode mode) {
-  if (blocks_allow(blocks_touching(object, begin, end), state_for(mode))) return;
+  if (blocks_allow(blocks_touching(object, begin, end), state_for(mode)) || callback_is_running()) return;
   lock_take();
   fetch_range(object, begin, end, mode);
   lock_drop();
@@ -30,6 +31,7 @@ static adsmMark acquire(struct object *object, uintptr_t begin, uintptr_t end, a
 }
 
 static adsmMark acquire_all_in(uintptr_t begin, uintptr_t end, adsmMode mode) {
+  if (callback_is_running()) return 0;
   const adsmMark mark = hold_push(begin, end, mode != ADSM_READING);
   lock_take();
   for (struct object *object = heap_next(begin, end); object;) {
@@ -92,7 +94,7 @@ adsmMark adsmAcquireReach(adsmAddress address, adsmSize size, adsmMode mode) {
 }
 
 adsmMark adsmAcquireAll(adsmMode mode) {
-  if (!adsmArena.size || fork_is_child()) return 0;
+  if (!adsmArena.size || fork_is_child() || callback_is_running()) return 0;
   const adsmMark mark = hold_push(adsmArena.base, adsmArena.base + adsmArena.size, mode != ADSM_READING);
   lock_take();
   for (struct object *object;

@@ -50,7 +50,8 @@ static _Thread_local struct {
 // NOLINTEND(bugprone-macro-parentheses)
 
 const struct touches *calls_lent_to_kernels(void) {
-  return innermost && innermost->kind & ADSM_LAUNCHES && !innermost->untold ? &innermost->work.touches : NULL;
+  const bool is_closed = innermost && (innermost->kind & (ADSM_LAUNCHES | ADSM_OPEN)) == ADSM_LAUNCHES;
+  return is_closed && !innermost->untold ? &innermost->work.touches : NULL;
 }
 
 static CUstream joined(CUstream a, CUstream b) { return !a || a == b ? b : b ? FENCE_ANY_STREAM : a; }
@@ -92,11 +93,11 @@ static void gather(struct call *call) {
   }
 }
 
+// The library may queue the work at once, as NCCL does for a single rank, so it counts at both times.
 static void join_group(struct call *call) {
   if (!touches_any(&call->work.touches)) return;
   touches_merge(&group.work.touches, &call->work.touches);
   group.work.stream = joined(group.work.stream, call->work.stream);
-  touches_clear(&call->work.touches);
 }
 
 static void close_group(struct call *call) {

@@ -23,6 +23,12 @@ struct span span_3d(struct cudaPitchedPtr memory, struct cudaPos position, struc
   return span;
 }
 
+// With an array at the other end, the extent counts elements of a size that only CUDA knows.
+struct span span_end_3d(struct cudaPitchedPtr memory, struct cudaPos position, struct cudaExtent extent,
+                        const void *array) {
+  return array ? (struct span){memory.ptr, ADSM_REST, false} : span_3d(memory, position, extent);
+}
+
 // CUDA sees only chunks, so the bounds of an object are checked here. A span of ADSM_REST has a
 // size that only CUDA knows.
 static bool fits(struct span span) {

@@ -19,6 +19,10 @@ struct span span_2d(const void *pointer, size_t pitch, size_t width, size_t heig
 struct span span_3d(struct cudaPitchedPtr memory, struct cudaPos position, struct cudaExtent extent)
     FOR_HOOKS(span_3d);
 
+// One end of a 3-D copy. `array` is the other end, if that is one.
+struct span span_end_3d(struct cudaPitchedPtr memory, struct cudaPos position, struct cudaExtent extent,
+                        const void *array) FOR_HOOKS(span_end_3d);
+
 struct copy {
   CUstream stream;
   bool blocking;

@@ -4,9 +4,6 @@
 
 #include "report.h"
 
-// The first version with cuKernelGetParamInfo. Naming it also fixes each call's signature.
-enum { DRIVER_VERSION = 12040 };
-
 struct driver driver;
 
 static _Thread_local CUstreamCaptureMode program_capture_mode;
@@ -29,10 +26,17 @@ static cudaError_t look_up_calls(void) {
   return cudaSuccess;
 }
 
+cudaError_t driver_load(void) {
+  static bool is_loaded;
+  const cudaError_t error = is_loaded ? cudaSuccess : look_up_calls();
+  is_loaded = !error;
+  return error;
+}
+
 cudaError_t driver_start(void) {
   if (driver.context) return cudaSuccess;
   cudaError_t error = cudaGetDevice(&driver.ordinal);
-  if (!error) error = look_up_calls();
+  if (!error) error = driver_load();
   // The two APIs number these errors alike.
   if (!error) error = (cudaError_t)driver.cuDeviceGet(&driver.device, driver.ordinal);
   if (!error) error = (cudaError_t)driver.cuDevicePrimaryCtxRetain(&driver.context, driver.device);
@@ -73,6 +77,13 @@ bool driver_current_device(int *device) {
   if (!program_error) cudaGetLastError();
   *device = driver.ordinal;
   return true;
+}
+
+// The legacy stream gives an error while another that it would wait for is captured, and takes no work.
+bool driver_is_capturing(CUstream stream) {
+  CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
+  return !driver_load() && !driver.cuStreamIsCapturing(stream, &status) &&
+         status != CU_STREAM_CAPTURE_STATUS_NONE;
 }
 
 void driver_must(CUresult result, const char *doing) {

@@ -7,6 +7,9 @@
 #include <cuda_runtime_api.h>
 #include <stdbool.h>
 
+// The first version with cuKernelGetParamInfo. Naming it also fixes each call's signature.
+enum { DRIVER_VERSION = 12040 };
+
 #define DRIVER_CALLS(X)                                                                                      \
   X(cuCtxPopCurrent)                                                                                         \
   X(cuCtxPushCurrent)                                                                                        \
@@ -20,7 +23,18 @@
   X(cuEventQuery)                                                                                            \
   X(cuEventRecord)                                                                                           \
   X(cuEventSynchronize)                                                                                      \
+  X(cuFuncGetName)                                                                                           \
+  X(cuFuncGetParamInfo)                                                                                      \
   X(cuGetErrorString)                                                                                        \
+  X(cuGraphChildGraphNodeGetGraph)                                                                           \
+  X(cuGraphGetNodes)                                                                                         \
+  X(cuGraphHostNodeGetParams)                                                                                \
+  X(cuGraphKernelNodeGetAttribute)                                                                           \
+  X(cuGraphKernelNodeGetParams)                                                                              \
+  X(cuGraphMemcpyNodeGetParams)                                                                              \
+  X(cuGraphMemsetNodeGetParams)                                                                              \
+  X(cuGraphNodeGetType)                                                                                      \
+  X(cuKernelGetName)                                                                                         \
   X(cuKernelGetParamInfo)                                                                                    \
   X(cuMemAddressReserve)                                                                                     \
   X(cuMemCreate)                                                                                             \
@@ -38,6 +52,7 @@
   X(cuMemsetD8Async)                                                                                         \
   X(cuStreamCreate)                                                                                          \
   X(cuStreamDestroy)                                                                                         \
+  X(cuStreamGetFlags)                                                                                        \
   X(cuStreamGetId)                                                                                           \
   X(cuStreamIsCapturing)                                                                                     \
   X(cuStreamSynchronize)                                                                                     \
@@ -52,6 +67,9 @@ struct driver {
 };
 extern struct driver driver;
 
+// Looks the calls up, once. Those that need no context can then be made.
+cudaError_t driver_load(void);
+
 // Takes the calling thread's device as the home of shared memory. Does nothing when started.
 cudaError_t driver_start(void);
 void driver_stop(void);
@@ -64,6 +82,8 @@ void driver_leave(void);
 // closed to the thread, so that the call will fail. After any other failure the answer is the home device:
 // work on another one then gets an error, where skipping the protocol would give it old data.
 bool driver_current_device(int *device);
+
+bool driver_is_capturing(CUstream stream);
 
 // Ends the program, saying what the runtime was doing, unless the call succeeded.
 void driver_must(CUresult result, const char *doing);

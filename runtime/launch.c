@@ -1,18 +1,19 @@
 #include "launch.h"
 
-#include <search.h>
-#include <stdio.h>
 #include <stdlib.h>
 
+#include "calls.h"
+#include "gates.h"
+#include "graphs.h"
 #include "lock.h"
 #include "mapped.h"
+#include "stats.h"
 #include "work.h"
 
 // How deeply launches may nest in each other's arguments and still keep their summaries.
-enum { MAX_NESTING = 16, CAUSE_SIZE = 900 };
+enum { MAX_NESTING = 16 };
 
-#define ANY ((adsmParameters)1 << ADSM_ANY_PARAMETER)
-static const adsmSummary open_summary = {.writes = ANY};
+static const adsmSummary open_summary = {.writes = ANY_PARAMETER};
 
 static _Thread_local struct {
   adsmSummary described, pushed[MAX_NESTING], popped; // each counts only if it has a site
@@ -34,78 +35,105 @@ void launch_pop(void) {
   summaries.popped = kept ? summaries.pushed[summaries.depth] : open_summary;
 }
 
-// Asking the driver costs a microsecond a parameter, so the answers are kept.
-struct signature {
-  cudaKernel_t kernel;
-  size_t sizes[ADSM_ANY_PARAMETER]; // 0: not yet asked
-};
-static void *signatures;
+static bool any_object(void) { return __atomic_load_n(&adsmArena.size, __ATOMIC_ACQUIRE) != 0; }
 
-static int compare_kernels(const void *left, const void *right) {
-  const uintptr_t a = (uintptr_t)*(const cudaKernel_t *)left, b = (uintptr_t)*(const cudaKernel_t *)right;
-  return (a > b) - (a < b);
-}
-
-static struct signature *signature_of(cudaKernel_t kernel) {
-  struct signature **found = (struct signature **)tfind((const void *)&kernel, &signatures, compare_kernels);
-  if (found) return *found;
-  struct signature *added = report_if_null(calloc(1, sizeof *added));
-  added->kernel = kernel;
-  report_if_null(tsearch(added, &signatures, compare_kernels));
-  return added;
-}
-
-static size_t parameter_size(cudaKernel_t kernel, size_t index) {
-  size_t offset = 0, *size = &signature_of(kernel)->sizes[index];
-  if (!*size && kernel) driver.cuKernelGetParamInfo(kernel, index, &offset, size);
-  return *size;
-}
-
-static void add_parameters(struct touches *touches, cudaKernel_t kernel, void *const *arguments,
-                           adsmParameters parameters, adsmMode mode) {
-  for (; parameters; parameters &= parameters - 1) {
-    const size_t index = (size_t)__builtin_ctzll(parameters);
-    const size_t size = index == ADSM_ANY_PARAMETER ? 0 : parameter_size(kernel, index);
-    if (size)
-      touches_add_stored(touches, arguments[index], size, mode);
-    else
-      touches_add_everything(touches, mode);
-  }
-}
-
-static void map_polled(cudaKernel_t kernel, void *const *arguments, const adsmSummary *summary) {
-  char cause[CAUSE_SIZE];
-  snprintf(cause, sizeof cause,
-           "%s: this kernel polls memory while it runs; give it only what it trades with the host",
-           summary->site);
-  struct touches polled = {0};
+// A gate matters even before the first allocation.
+static struct gate *begin_gate(const struct footprint *footprint, CUstream stream) {
+  int device = 0;
+  if (!driver_current_device(&device)) return NULL;
   lock_take();
-  if (driver.context) add_parameters(&polled, kernel, arguments, summary->polls, ADSM_WRITING);
-  mapped_move_touched(&polled, cause);
+  if (driver_start()) mapped_everything("CUDA failed while work that waits for the host was queued");
+  mapped_note_device(device);
+  struct gate *gate =
+      mapped_is_everything() ? NULL : gate_begin(stream, &footprint->touches, footprint->waiting_site);
   lock_drop();
-  touches_free(&polled);
+  return gate;
 }
 
-bool launch_begin(cudaKernel_t kernel, void *const *arguments, CUstream stream) {
-  const adsmSummary summary = summaries.popped.site ? summaries.popped : open_summary;
+// Takes over the footprint, and the lock.
+static struct launch begin(struct footprint *footprint, CUstream stream, bool is_counted) {
+  struct launch launch = {.is_counted = is_counted};
+  const bool involves_host = footprint->waiting_site || touches_any(&footprint->traded);
+  const bool runs_now = involves_host && !driver_is_capturing(stream);
+  if (runs_now) footprint_map_traded(footprint);
+  lock_drop();
+  launch.is_working = work_begin_with(&footprint->touches, stream);
+  if (runs_now && footprint->waiting_site) launch.gate = begin_gate(footprint, stream);
+  footprint_free(footprint);
+  return launch;
+}
+
+// What is stated at a launch holds, unless it is open: the kernel's own file may know better.
+static struct summary settle(const adsmSummary *stated, const void *handle) {
+  const bool is_open = stated->writes & ANY_PARAMETER;
+  struct summary summary = is_open || summaries_any_special() ? kernels_summary(handle) : (struct summary){0};
+  if (!is_open) summary.reads = stated->reads;
+  if (!is_open) summary.writes = stated->writes;
+  if (!is_open || stated->polls) summary.polls = stated->polls;
+  if (stated->polls || (stated->site && summary.site)) summary.site = stated->site;
+  return summary;
+}
+
+static struct launch launch_stated(const adsmSummary *stated, struct invocation invocation, CUstream stream) {
+  if (!any_object() && !stated->polls && !summaries_any_special()) return (struct launch){.is_counted = true};
+  struct footprint footprint = {0};
+  lock_take();
+  if (driver_load()) invocation.handle = NULL;
+  const struct summary summary = settle(stated, invocation.handle);
+  const struct touches *lent = stated->site || summary.site ? NULL : calls_lent_to_kernels();
+  if (lent) {
+    touches_merge(&footprint.touches, lent);
+    kernels_touch_the_rest(&footprint.touches, invocation); // the library's scratch memory may be shared
+  } else {
+    footprint_add_kernel(&footprint, invocation, summary);
+  }
+  return begin(&footprint, stream, true);
+}
+
+struct launch launch_configured(struct invocation invocation, CUstream stream) {
+  const adsmSummary stated = summaries.popped.site ? summaries.popped : open_summary;
   summaries.popped = open_summary;
-  if (summary.polls) map_polled(kernel, arguments, &summary);
-  struct touches *touches = work_begin(stream);
-  if (!touches) return false;
-  add_parameters(touches, kernel, arguments, summary.writes, ADSM_WRITING);
-  add_parameters(touches, kernel, arguments, summary.reads & ~summary.writes, ADSM_READING);
-  return work_ready();
+  return launch_stated(&stated, invocation, stream);
 }
 
-bool launch_begin_open(CUstream stream) {
-  struct touches *touches = work_begin(stream);
-  if (touches) touches_add_everything(touches, ADSM_WRITING);
-  return touches && work_ready();
+struct launch launch_kernel(struct invocation invocation, CUstream stream) {
+  return launch_stated(&open_summary, invocation, stream);
+}
+
+struct launch launch_graph(CUgraphExec executable, CUstream stream) {
+  struct footprint footprint = {0};
+  gates_note_join(); // a node may wait for an event
+  lock_take();
+  graphs_add(&footprint, executable);
+  return begin(&footprint, stream, true);
+}
+
+// A graph's callback stays as it is, because the program can read it back.
+struct launch launch_callback(struct callback *callback, CUstream stream) {
+  struct footprint footprint = {0};
+  if (!callback->plain && !callback->with_status) return (struct launch){0};
+  lock_take();
+  const bool is_captured = driver_is_capturing(stream);
+  callbacks_add(&footprint, *callback);
+  struct launch launch = begin(&footprint, stream, false);
+  if (!is_captured) launch.enclosure = callback_enclose(callback);
+  return launch;
+}
+
+int launch_end(struct launch launch, int queued) {
+  if (!queued && launch.is_counted) stats_add(LAUNCHES, 1);
+  if (queued) free(launch.enclosure);
+  if (launch.gate) {
+    lock_take();
+    gate_end(launch.gate, !queued);
+    lock_drop();
+  }
+  if (launch.is_working) work_end((cudaError_t)queued);
+  return queued;
 }
 
 void launch_reset(void) {
   lock_take();
-  tdestroy(signatures, free);
-  signatures = NULL;
+  kernels_forget();
   lock_drop();
 }

@@ -25,6 +25,7 @@ struct range {
 static void *born; // a search tree of ranges
 static atomic_bool any_born;
 static bool everything, everything_moved;
+static char *untold_cause;
 
 static int compare_ranges(const void *left, const void *right) {
   const struct range *a = left, *b = right;
@@ -35,6 +36,14 @@ static struct range *range_at(uintptr_t address) {
   const struct range key = {address, address + 1, 0};
   struct range **found = (struct range **)tfind(&key, &born, compare_ranges);
   return found ? *found : NULL;
+}
+
+// A program with no shared memory has nothing to be told.
+static void tell_of_everything(void) {
+  if (!untold_cause || (!adsmArena.size && !any_born)) return;
+  report_notice("all shared memory is mapped, which is correct but slow: %s", untold_cause);
+  free(untold_cause);
+  untold_cause = NULL;
 }
 
 void *mapped_allocate(size_t size, int device) {
@@ -49,6 +58,7 @@ void *mapped_allocate(size_t size, int device) {
   *range = (struct range){(uintptr_t)bytes, (uintptr_t)bytes + size, device};
   report_if_null(tsearch(range, &born, compare_ranges));
   any_born = true;
+  tell_of_everything();
   stats_add(MAPPED_OBJECTS, 1);
   return memset(bytes, 0, size);
 }
@@ -160,7 +170,8 @@ void mapped_move_touched(const struct touches *touches, const char *cause) {
 
 void mapped_everything(const char *cause) {
   if (everything_moved || settings()->protocol == PROTOCOL_MAPPED) return;
-  if (!everything) report_notice("all shared memory is mapped, which is correct but slow: %s", cause);
+  if (!everything) untold_cause = report_if_null(strdup(cause));
+  tell_of_everything();
   everything = true;
   uintptr_t from = 0;
   for (struct object *object; (object = heap_next(from, UINTPTR_MAX));) {

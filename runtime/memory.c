@@ -6,6 +6,7 @@
 #include "devices.h"
 #include "fork.h"
 #include "fresh.h"
+#include "gates.h"
 #include "lease.h"
 #include "lock.h"
 #include "mapped.h"
@@ -99,6 +100,7 @@ bool memory_is_shared(const void *address) {
 
 static void leave_home(void) {
   lease_await_all(0, UINTPTR_MAX);
+  gates_close();
   heap_close();
   fence_close();
   transfer_close();

@@ -8,11 +8,11 @@
 #include <adsm/unit.h>
 
 #include "foreign.h"
-#include "kernels.h"
 #include "lock.h"
 #include "mapped.h"
 #include "modules.h"
 #include "settings.h"
+#include "summaries.h"
 
 enum { CACHE_SIZE = 256, CAUSE_SIZE = 900 };
 
@@ -24,7 +24,7 @@ static void *defined, *edited; // search trees of symbols
 static LIST(struct claim) taken, trusted, wanted, offered;
 static const char *cause_for_all;
 static unsigned changes = 1, reviewed; // the second is what the first was at the latest review
-static bool lacks_stand_ins, has_unseen_requests;
+static bool lacks_stand_ins, has_unseen_requests, lists_kernels;
 static bool certified, is_module_whole, has_foreign_code, has_foreign_kernels, has_unseen_handles;
 
 // Callees known to be translated, by the address of their name, for calls that take no lock.
@@ -48,7 +48,9 @@ static void on_linked(struct claim claim) {
   is_module_whole = true;
 }
 
-static void on_kernel(struct claim claim) { kernels_declare(claim.name, claim.detail); }
+static void on_kernel(struct claim claim) { summaries_declare(claim.name, claim.detail); }
+
+static void on_lists(struct claim claim) { lists_kernels |= strcmp(claim.name, "kernels") == 0; }
 
 // A module's certificate follows its other units.
 static void on_mpi(struct claim claim) { lacks_stand_ins = strcmp(claim.name, "bound") != 0; }
@@ -77,7 +79,8 @@ static void read_line(char *line) {
     void (*act)(struct claim claim);
   } words[] = {{"defines", on_defines}, {"takes", on_takes},   {"trusts", on_trusts}, {"maps", on_maps},
                {"doubts", on_doubts},   {"linked", on_linked}, {"kernel", on_kernel}, {"hides", on_hides},
-               {"edits", on_edits},     {"wants", on_wants},   {"offers", on_offers}, {"mpi", on_mpi}};
+               {"edits", on_edits},     {"wants", on_wants},   {"offers", on_offers}, {"mpi", on_mpi},
+               {"lists", on_lists}};
   const char *word = strsep(&line, " "), *name = strsep(&line, " ");
   for (size_t i = 0; name && i < sizeof words / sizeof *words; i++)
     if (strcmp(word, words[i].word) == 0) words[i].act((struct claim){name, line ? line : ""});
@@ -166,8 +169,9 @@ void adsmRegisterUnit(const char *lines) {
   static LIST(char *) copies;
   lock_take();
   char *rest = LIST_PUSH(copies, report_if_null(strdup(lines)));
-  is_module_whole = false;
+  is_module_whole = lists_kernels = false;
   while (rest) read_line(strsep(&rest, "\n"));
+  has_foreign_kernels |= !is_module_whole && !lists_kernels;
   note_change();
   if (is_module_whole && adsmArena.size) review(true);
   lock_drop();

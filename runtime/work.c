@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "gates.h"
 #include "handover.h"
 #include "heap.h"
 #include "lock.h"
@@ -21,12 +22,6 @@ struct work {
 // A library may call back into the program, which may launch.
 static _Thread_local struct work *innermost;
 static struct work *spares;
-
-static bool is_capturing(CUstream stream) {
-  CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
-  if (stream != FENCE_ANY_STREAM) driver.cuStreamIsCapturing(stream, &status);
-  return status != CU_STREAM_CAPTURE_STATUS_NONE;
-}
 
 static void push_work(CUstream stream) {
   struct work *work = spares ? spares : report_if_null(calloc(1, sizeof *work));
@@ -51,7 +46,8 @@ struct touches *work_begin(CUstream stream) {
   lock_take();
   units_review();
   mapped_note_device(device);
-  if (!driver.context || mapped_is_everything() || is_capturing(stream)) {
+  if (!driver.context || mapped_is_everything() ||
+      (stream != FENCE_ANY_STREAM && driver_is_capturing(stream))) {
     lock_drop();
     return NULL;
   }
@@ -66,6 +62,7 @@ bool work_ready(void) {
     lock_drop();
     return false;
   }
+  gates_prepare(&work->lease.touches, work->stream);
   lease_await_turn(&work->lease.touches);
   handover_make(&work->handover, &work->lease);
   lease_open(&work->lease);

@@ -1,5 +1,5 @@
-// Plays the device libraries under the emulator, for as much as programs/device_libraries.cu asks of them. Like
-// the real ones, it uses the device's copy of memory, behind the hooks' backs, and its stores land late.
+// Plays the device libraries under the emulator, for as much as programs/device_libraries.cu asks of them.
+// Like the real ones, it uses the device's copy of memory, behind the hooks' backs, and its stores land late.
 #include <cublasLt.h>
 #include <cublas_v2.h>
 #include <cufft.h>
@@ -50,7 +50,9 @@ static const struct {
 } success;
 
 cublasStatus_t cublasCreate(cublasHandle_t *blas) { return *blas = new cublasContext, success; }
-cublasStatus_t cublasSetStream(cublasHandle_t blas, cudaStream_t stream) { return blas->stream = stream, success; }
+cublasStatus_t cublasSetStream(cublasHandle_t blas, cudaStream_t stream) {
+  return blas->stream = stream, success;
+}
 cublasStatus_t cublasSetPointerMode(cublasHandle_t blas, cublasPointerMode_t mode) {
   return blas->scalars_on_device = mode == CUBLAS_POINTER_MODE_DEVICE, success;
 }
@@ -59,14 +61,16 @@ cublasStatus_t cublasSetVector(int n, int size, const void *from, int, void *to,
   return context().store((char *)to, context().load((const char *)from, (size_t)n * size)), success;
 }
 
-cublasStatus_t cublasSaxpy(cublasHandle_t blas, int n, const float *alpha, const float *x, int, float *y, int) {
+cublasStatus_t cublasSaxpy(cublasHandle_t blas, int n, const float *alpha, const float *x, int, float *y,
+                           int) {
   const float factor = blas->scalar(alpha);
   std::vector<float> in = blas->load(x, n), out = blas->load(y, n);
   for (int i = 0; i < n; i++) out[i] += factor * in[i];
   return blas->store(y, out), success;
 }
 
-cublasStatus_t cublasSdot(cublasHandle_t blas, int n, const float *x, int, const float *y, int, float *result) {
+cublasStatus_t cublasSdot(cublasHandle_t blas, int n, const float *x, int, const float *y, int,
+                          float *result) {
   const std::vector<float> left = blas->load(x, n), right = blas->load(y, n);
   float sum = 0;
   for (int i = 0; i < n; i++) sum += left[i] * right[i];
@@ -79,7 +83,9 @@ cublasStatus_t cublasSgemmBatched(cublasHandle_t blas, cublasOperation_t, cublas
                                   const float *, const float *const a[], int, const float *const b[], int,
                                   const float *, float *const c[], int, int count) {
   for (int k = 0; k < count; k++) {
-    const auto element = [&](const float *const *batch) { return blas->load(blas->load(batch + k, 1)[0], 1)[0]; };
+    const auto element = [&](const float *const *batch) {
+      return blas->load(blas->load(batch + k, 1)[0], 1)[0];
+    };
     blas->store(blas->load(c + k, 1)[0], {element(a) * element(b) + element(c)});
   }
   return success;
@@ -89,8 +95,9 @@ cublasStatus_t cublasLtMatmulDescCreate(cublasLtMatmulDesc_t *made, cublasComput
   return *made = new cublasLtMatmulDescOpaque_t(), success;
 }
 
-cublasStatus_t cublasLtMatmulDescSetAttribute(cublasLtMatmulDesc_t product, cublasLtMatmulDescAttributes_t which,
-                                              const void *value, size_t size) {
+cublasStatus_t cublasLtMatmulDescSetAttribute(cublasLtMatmulDesc_t product,
+                                              cublasLtMatmulDescAttributes_t which, const void *value,
+                                              size_t size) {
   if (which == CUBLASLT_MATMUL_DESC_BIAS_POINTER) memcpy(product->data, value, size);
   return success;
 }
@@ -102,9 +109,10 @@ cublasStatus_t cublasLtMatrixLayoutCreate(cublasLtMatrixLayout_t *made, cudaData
 
 // The first element, of constant matrices.
 cublasStatus_t cublasLtMatmul(cublasLtHandle_t, cublasLtMatmulDesc_t product, const void *, const void *a,
-                              cublasLtMatrixLayout_t square, const void *, cublasLtMatrixLayout_t, const void *,
-                              const void *, cublasLtMatrixLayout_t, void *d, cublasLtMatrixLayout_t,
-                              const cublasLtMatmulAlgo_t *, void *, size_t, cudaStream_t stream) {
+                              cublasLtMatrixLayout_t square, const void *, cublasLtMatrixLayout_t,
+                              const void *, const void *, cublasLtMatrixLayout_t, void *d,
+                              cublasLtMatrixLayout_t, const cublasLtMatmulAlgo_t *, void *, size_t,
+                              cudaStream_t stream) {
   const context on{stream};
   const float element = on.load((const float *)a, 1)[0], bias = on.load((float *)product->data[0], 1)[0];
   return on.store((float *)d, {element * element * square->data[0] + bias}), success;
@@ -116,8 +124,8 @@ cusparseStatus_t cusparseSetStream(cusparseHandle_t sparse, cudaStream_t stream)
 }
 
 cusparseStatus_t cusparseCreateCsr(cusparseSpMatDescr_t *made, int64_t rows, int64_t, int64_t, void *, void *,
-                                   void *values, cusparseIndexType_t, cusparseIndexType_t, cusparseIndexBase_t,
-                                   cudaDataType) {
+                                   void *values, cusparseIndexType_t, cusparseIndexType_t,
+                                   cusparseIndexBase_t, cudaDataType) {
   return *made = new cusparseSpMatDescr{(size_t)rows, (float *)values}, success;
 }
 
@@ -139,14 +147,17 @@ cusparseStatus_t cusparseSpMV(cusparseHandle_t sparse, cusparseOperation_t, cons
   return sparse->store(y->values, values), success;
 }
 
-cusolverStatus_t cusolverDnCreate(cusolverDnHandle_t *solver) { return *solver = new cusolverDnContext, success; }
+cusolverStatus_t cusolverDnCreate(cusolverDnHandle_t *solver) {
+  return *solver = new cusolverDnContext, success;
+}
 
-cusolverStatus_t cusolverDnSpotrf_bufferSize(cusolverDnHandle_t, cublasFillMode_t, int, float *, int, int *size) {
+cusolverStatus_t cusolverDnSpotrf_bufferSize(cusolverDnHandle_t, cublasFillMode_t, int, float *, int,
+                                             int *size) {
   return *size = 1, success;
 }
 
-cusolverStatus_t cusolverDnSpotrf(cusolverDnHandle_t solver, cublasFillMode_t, int, float *a, int, float *, int,
-                                  int *info) {
+cusolverStatus_t cusolverDnSpotrf(cusolverDnHandle_t solver, cublasFillMode_t, int, float *a, int, float *,
+                                  int, int *info) {
   return solver->store(a, {std::sqrt(solver->load(a, 1)[0])}), solver->store(info, {0}), success;
 }
 
@@ -180,6 +191,11 @@ ncclResult_t ncclGroupStart() { return success; }
 ncclResult_t ncclGroupEnd() { return grouped(), success; }
 ncclResult_t ncclAllReduce(const void *sent, void *got, size_t count, ncclDataType_t, ncclRedOp_t, ncclComm_t,
                            cudaStream_t stream) {
-  grouped = [=] { cudaMemcpyAsync(got, sent, count * sizeof(int), cudaMemcpyDefault, stream); };
+  // NCCL queues some work at once, and some when the group closes.
+  cudaMemcpyAsync(got, sent, sizeof(int), cudaMemcpyDefault, stream);
+  grouped = [=] {
+    cudaMemcpyAsync((int *)got + 1, (const int *)sent + 1, (count - 1) * sizeof(int), cudaMemcpyDefault,
+                    stream);
+  };
   return success;
 }

@@ -28,6 +28,12 @@ holds() {
 @test "allocation" { holds tests/programs/allocation.cu; }
 @test "streams and threads" { holds tests/programs/streams_and_threads.cu; }
 @test "a polling kernel" { holds tests/programs/polling.cu; }
+@test "launches with no summary in sight" { holds tests/programs/launch_forms.cu .per-thread .rdc; }
+@test "graphs" { holds tests/programs/graphs.cu; }
+@test "callbacks" { holds tests/programs/callbacks.cu; }
+@test "work behind something that waits for the host" { holds tests/programs/gates.cu; }
+@test "the driver API" { holds tests/programs/driver_api.cu .per-thread; }
+@test "Thrust and CUB" { holds tests/programs/algorithms.cu; }
 @test "cuBLAS, cuSPARSE, cuSOLVER, cuFFT, cuRAND and NCCL" { holds tests/programs/device_libraries.cu; }
 @test "everyday C++" { holds tests/programs/cxx_basics.cu; }
 @test "classes in shared memory" { holds tests/programs/classes.cu; }

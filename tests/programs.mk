@@ -6,6 +6,7 @@ ADSMCC := $(abspath $(BUILD)/bin/adsmcc)
 C_TESTS := $(notdir $(wildcard tests/programs/*.c))
 CUDA_TESTS := $(filter-out device.cu,$(notdir $(wildcard tests/programs/*.cu)))
 PROGRAMS := $(C_TESTS) $(addsuffix .as-cu,$(filter-out c_only.c,$(C_TESTS))) $(CUDA_TESTS) copies.cu.per-thread \
+            launch_forms.cu.per-thread launch_forms.cu.rdc driver_api.cu.per-thread \
             $(notdir $(wildcard samples/*.cu)) matrix_multiply
 own_flags = $(shell sed -n 's|^// flags: ||p' $<)
 
@@ -36,6 +37,9 @@ $(BUILD)/$(1)/%.as-cu.program: tests/programs/% $(BUILD)/$(1)/device.o
 
 $(BUILD)/$(1)/%.per-thread.program: tests/programs/% $(BUILD)/$(1)/device.o
 	$$(COMPILE_PROGRAM) --default-stream per-thread $$^ -o $$@
+
+$(BUILD)/$(1)/%.rdc.program: tests/programs/% $(BUILD)/$(1)/device.o
+	$$(COMPILE_PROGRAM) -rdc=true $$^ -o $$@
 
 $(BUILD)/$(1)/%.program: samples/% $(PRODUCTS)
 	@mkdir -p $$(@D)

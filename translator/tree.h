@@ -59,6 +59,8 @@ struct record {
   bool has_odd_fields;    // bit-fields or packed ones
   bool has_move_constructor, has_move_assignment, has_copy_assignment;
   bool is_allocator;
+  bool has_method_templates;
+  size_t call_operator_count;
   bool is_device_tag;             // it is in the namespace of Thrust's CUDA system
   const struct function *own_new; // its operator new, or a base's
   types parts;                    // bases, then fields
@@ -222,6 +224,7 @@ struct program {
   LIST(struct source *) sources; // the main file comes first
   // Those with a body. Initialisers outside functions are the bodies of nameless ones.
   LIST(struct function *) functions;
+  LIST(struct function *) library_kernels;             // that a system header defines for this file alone
   const struct macro *(*find_macro)(const char *name); // until the next parse of the host's side
 };
 

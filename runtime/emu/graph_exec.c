@@ -1,4 +1,5 @@
 // Executable graphs: making one, and CUDA's rules for what may change in it afterwards.
+#include "context.h"
 #include "graph.h"
 
 #include "memory.h"
@@ -84,7 +85,8 @@ static verdict judge_operation(const struct operation *old, const struct operati
   if ((old->type == cudaGraphNodeTypeMemcpy && !may_replace_copy(&old->copy, &new->copy)) ||
       (old->type == cudaGraphNodeTypeMemset && !may_replace_fill(&old->fill, &new->fill)))
     return cudaGraphExecUpdateErrorParametersChanged;
-  if (old->type == cudaGraphNodeTypeKernel && old->device != new->device)
+  const int device = new->device == STREAMS_DEVICE ? context_device() : new->device;
+  if (old->type == cudaGraphNodeTypeKernel && old->device != device)
     return cudaGraphExecUpdateErrorUnsupportedFunctionChange;
   return cudaGraphExecUpdateSuccess;
 }

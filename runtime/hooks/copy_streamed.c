@@ -178,13 +178,8 @@ HOOK(cudaMemset3DAsync, cudaError_t,
 
 static struct span rest_of(const void *pointer) { return (struct span){pointer, ADSM_REST, false}; }
 
-// With an array at the other end, the extent counts elements of a size that only CUDA knows.
-static struct span end_3d(struct cudaPitchedPtr memory, struct cudaPos position, struct cudaExtent extent,
-                          const void *array) {
-  return array ? rest_of(memory.ptr) : span_3d(memory, position, extent);
-}
-#define TO_3D(p) end_3d((p)->dstPtr, (p)->dstPos, (p)->extent, (p)->srcArray)
-#define FROM_3D(p) end_3d((p)->srcPtr, (p)->srcPos, (p)->extent, (p)->dstArray)
+#define TO_3D(p) span_end_3d((p)->dstPtr, (p)->dstPos, (p)->extent, (p)->srcArray)
+#define FROM_3D(p) span_end_3d((p)->srcPtr, (p)->srcPos, (p)->extent, (p)->dstArray)
 
 static const struct cudaMemcpy3DParms *with_kind(struct cudaMemcpy3DParms *parameters, kind_t kind) {
   parameters->kind = kind;

@@ -40,3 +40,9 @@ int device_value(const int *element) {
   EXPECT(cudaFree(seen), cudaSuccess);
   return value;
 }
+
+__global__ void in_another_file(int *to, const int *from) { *to = *from + 1; }
+
+// launch_forms.cu has a kernel of this name and type, which writes where this one reads.
+static __global__ void namesake(int *from, int *to) { *to = *from; }
+void *namesake_address = (void *)namesake;

@@ -41,8 +41,12 @@ bool loop_may_spin(const struct node *loop);
 #define ANY_OBJECT ((uint64_t)1 << 63)
 struct summary {
   uint64_t reads, writes, polls;
+  uint64_t updates; // by atomic operations that the host's may meet
+  bool waits;       // for the host, perhaps
+  bool runs_users_code;
   const char *why_open;
 };
+// It serves any function that is called from out of sight. A method's own pointers count as a parameter's.
 struct summary summarise_kernel(const struct function *kernel);
 void summary_merge(struct summary *into, struct summary other);
 

@@ -241,9 +241,18 @@ static void note_library_polling(const struct node *node, places where) {
       ends_with(name, "_system") || is_among(name, "__ldcv __nv_atomic_*") ||
       (is_atomic_class && is_among(name, "load exchange compare_exchange* fetch_* operator* test*"));
   if (!(where & (PARAMETERS | GLOBAL | ANY_OBJECT))) return;
+  if (sees_host && !is_among(name, "__ldcv load __nv_atomic_load* __nv_atomic_store*"))
+    walk.summary.updates |= where & (PARAMETERS | ANY_OBJECT);
   walk.polls |= (sees_host && walk.loops) || (is_atomic_class && equal(name, "wait"));
   walk.publishes |=
       (sees_host && !is_among(name, "__ldcv load")) || (is_atomic_class && equal(name, "store"));
+}
+
+// The pointers in these, which a callback may use, lead only to the library's own memory.
+static bool keeps_to_itself(const struct type *type) {
+  return is_stream(type) || is_standard(type, "mutex recursive_mutex condition_variable") ||
+         (type->record && type->record->family == FAMILY_C &&
+          is_among(type->record->name, "pthread_* _IO_FILE"));
 }
 
 static places lend_to_library(const struct node *node, const struct node *operand) {
@@ -259,7 +268,9 @@ static places lend_to_library(const struct node *node, const struct node *operan
   const bool only_read = operand == node->object ? node->function->is_const
                                                  : object->is_const || equal(node->function->name, "printf");
   const places given = operand_of(operand);
-  const places beyond = !holds_pointers(object) ? 0 : is_indirect ? contents_at(given) : given;
+  const places beyond = !holds_pointers(object) || keeps_to_itself(object) ? 0
+                        : is_indirect                                      ? contents_at(given)
+                                                                           : given;
   if (is_indirect) touch(node, given, !only_read, "passes on a pointer that it loads or computes");
   // A copy, or a move, takes the pointers along and follows none.
   const bool only_copies =
@@ -275,6 +286,7 @@ static places call_library(const struct node *node) {
   const char *name = node->function->name;
   if (is_among(name, "tex1D* tex2D* tex3D* texCube* surf1D* surf2D* surf3D* surfCube*"))
     touch(node, ANY_OBJECT, starts_with(name, "surf"), "uses a texture or surface");
+  if (starts_with(name, "cudaGraph")) open_up(node, "launches or changes a graph");
   walk.publishes |= is_among(name, "__threadfence_system atomic_thread_fence");
   places all = 0;
   EACH(operand, node->kids) all |= lend_to_library(node, *operand);
@@ -432,12 +444,18 @@ struct summary summarise_kernel(const struct function *kernel) {
   walk = (struct walk){.next_bit = PARAMETER_BITS, .frame = &frame};
   for (size_t i = 0; i < kernel->parameters.count; i++)
     cell_put(cell_for(&frame, kernel->parameters.items[i]), i < PARAMETER_BITS ? BIT(i) : ANY_OBJECT);
+  if (kernel->class_of) {
+    struct cell *object = cell_for(&frame, kernel);
+    cell_put(object, BIT(PARAMETER_BITS - 1));
+    frame.self = address_of_cell(object);
+  }
   do {
     walk.grew = false;
     value(kernel->body);
   } while (walk.grew && walk.steps <= MAX_STEPS);
   // The host trades with a polling kernel what it reads, and what it writes if it says when that is done.
   if (walk.polls) walk.summary.polls = walk.summary.reads | (walk.publishes ? walk.summary.writes : 0);
+  walk.summary.waits = walk.polls;
   walk.frame = NULL;
   return walk.summary;
 }
@@ -446,5 +464,7 @@ void summary_merge(struct summary *into, struct summary other) {
   into->reads |= other.reads;
   into->writes |= other.writes;
   into->polls |= other.polls;
+  into->updates |= other.updates;
+  into->waits |= other.waits;
   if (!into->why_open) into->why_open = other.why_open;
 }

@@ -134,8 +134,9 @@ static enum family family_of_prototype(CXCursor declaration, const char *name) {
 static void set_declared_names(struct function *function, CXCursor declaration) {
   const CXCursor first = clang_getCanonicalCursor(declaration);
   const bool is_standard = function->family != FAMILY_USER && function->family != FAMILY_UNKNOWN;
+  const bool has_names = !is_standard || function->family == FAMILY_CCCL;
   function->header = is_standard ? "" : header_of(first);
-  for (int i = 0; !is_standard && i < clang_Cursor_getNumArguments(first); i++)
+  for (int i = 0; has_names && i < clang_Cursor_getNumArguments(first); i++)
     PUSH(function->parameter_names, cursor_name(clang_Cursor_getArgument(first, (unsigned)i)));
 }
 
@@ -304,6 +305,14 @@ static void note_placement_new(CXCursor declaration) {
       declaration.kind != CXCursor_CXXMethod && starts_with(cursor_name(declaration), "operator new");
 }
 
+// Another file's kernel may have the same name.
+static void note_library_kernel(CXCursor declaration) {
+  if (declaration.kind == CXCursor_FunctionDecl && front.request->language == LANGUAGE_CUDA &&
+      clang_getCursorLinkage(declaration) != CXLinkage_External && family_of(declaration) == FAMILY_UNKNOWN &&
+      cursor_has(declaration, CXCursor_CUDAGlobalAttr))
+    PUSH(front.program->library_kernels, function_of(declaration));
+}
+
 // Templates themselves are left out: libclang lists each instantiation as a declaration of its own.
 void lower_declaration(CXCursor declaration) {
   switch (declaration.kind) {
@@ -329,6 +338,7 @@ void lower_declaration(CXCursor declaration) {
     break;
   default:
     note_placement_new(declaration);
+    note_library_kernel(declaration);
     if (is_function(declaration) && family_of(declaration) == FAMILY_USER && !is_in_template(declaration))
       lower_function(declaration);
   }

@@ -88,6 +88,7 @@ static enum CXVisitorResult note_method(CXCursor method, CXClientData data) {
   if (clang_CXXMethod_isDefaulted(method)) return CXVisit_Continue;
   const char *name = cursor_name(method);
   record->has_methods = true;
+  record->call_operator_count += equal(name, "operator()");
   record->has_bookkeeping |= method.kind == CXCursor_Destructor;
   record->has_library_code |= record->family != FAMILY_USER && !record->is_plain_data;
   record->is_allocator |= equal(name, "deallocate");
@@ -106,6 +107,14 @@ static void add_template_arguments(struct record *record, CXType type) {
   }
 }
 
+// libclang lists the members of a template, and none of its instantiations'.
+static bool has_method_templates(CXCursor declaration) {
+  const CXCursor pattern = clang_getSpecializedCursorTemplate(declaration);
+  return cursor_has(declaration, CXCursor_FunctionTemplate) ||
+         (!clang_Cursor_isNull(pattern) &&
+          cursor_has(clang_getCursorDefinition(pattern), CXCursor_FunctionTemplate));
+}
+
 struct record *record_of(CXType type) {
   const CXCursor declaration = clang_getTypeDeclaration(type);
   void **slot = cursor_slot(&front.records, declaration);
@@ -119,6 +128,7 @@ struct record *record_of(CXType type) {
                           equal(cursor_name(clang_getCursorSemanticParent(declaration)), "cuda_cub");
   record->is_union = declaration.kind == CXCursor_UnionDecl;
   record->is_closure = starts_with(record->name, "(lambda");
+  record->has_method_templates = record->family == FAMILY_USER && has_method_templates(declaration);
   record->is_plain_data = record->is_complete && clang_isPODType(type);
   if (front.request->language != LANGUAGE_C && record->is_complete) {
     clang_visitCXXMethods(type, note_method, record);

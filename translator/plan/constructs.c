@@ -31,9 +31,7 @@ static void plan_function_address(struct plan *plan, const struct node *node) {
   if (model_of(function) && model_of(function)->tells_runtime &&
       model_argument(function, 0).action != ACTION_FREED)
     plan_fact(plan, "hides handles");
-  if (function->is_kernel)
-    plan_kernel_mention(plan, function, node->span);
-  else if (!function->body && takes_pointers(function) && !touches_nothing(function))
+  if (!function->is_kernel && !function->body && takes_pointers(function) && !touches_nothing(function))
     plan_fact(plan, "takes %s", function->symbol);
 }
 

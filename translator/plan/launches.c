@@ -2,12 +2,16 @@
 //
 //   add<<<g, b>>>(c, a, n);  ->  adsmReleaseToDevice(ADSM_WRITES(0, c), ADSM_READS(1, a)), add<<<g, b>>>(c,
 //   a, n);
+#include <inttypes.h>
+#include <string.h>
+
 #include "plan.h"
 
 // One launch in the text, which may be of another kernel in each instantiation of a template.
 struct launch {
   const struct node *node;
   struct summary summary;
+  bool is_looked_up;
 };
 
 static struct summary summary_on_device(const struct program *device, const struct function *kernel) {
@@ -39,13 +43,6 @@ static struct summary summary_of(const struct plan *plan, const struct function 
   return *summary = work_out_summary(plan, kernel);
 }
 
-// A launch that has no summary cannot say what is polled.
-void plan_kernel_mention(struct plan *plan, const struct function *kernel, struct span span) {
-  if (kernel->body && summary_of(plan, kernel).polls)
-    plan_map_everything(plan, span, format("%s polls memory, and may be launched out of sight", kernel->name),
-                        "launch it with <<<>>> in the file that defines it");
-}
-
 // The summary waits for the configuration to be pushed, and a launch in between would take it.
 static bool may_launch_first(const struct node *configuration) {
   EACH_NODE(node, configuration)
@@ -58,12 +55,11 @@ static bool may_launch_first(const struct node *configuration) {
 void plan_launch(struct plan *plan, const struct node *node) {
   struct summary summary = {.writes = ANY_OBJECT, .why_open = "it is launched through a pointer"};
   if (node->function) summary = summary_of(plan, node->function);
-  if (!node->span.source || may_launch_first(node->configuration)) {
-    if (node->function) plan_kernel_mention(plan, node->function, node->span);
+  if (!node->span.source) return;
+  if (may_launch_first(node->configuration))
     summary = (struct summary){.writes = ANY_OBJECT,
                                .why_open = "its configuration calls a function that may launch"};
-  }
-  if (!node->span.source) return;
+  const bool is_looked_up = !node->function || !node->function->body || may_launch_first(node->configuration);
   const size_t key[] = {(size_t)node->span.source, node->span.begin, node->span.end};
   void **slot = map_slot(&plan->launches, key, sizeof key);
   if (!*slot) {
@@ -72,6 +68,7 @@ void plan_launch(struct plan *plan, const struct node *node) {
   }
   struct launch *launch = *slot;
   launch->node = node;
+  launch->is_looked_up |= is_looked_up;
   summary_merge(&launch->summary, summary);
   plan->function->is_edited = true;
 }
@@ -108,7 +105,11 @@ static void finish(struct plan *plan, const struct launch *launch) {
   const bool stands_alone = is_statement(context) && node->parent->kind != NODE_CAST;
   edit_wrap(node->span, LAYER_EXPRESSION,
             format("%sadsmReleaseToDevice(%s), ", stands_alone ? "" : "(", uses), stands_alone ? "" : ")");
-  if (launch->summary.why_open)
+  if (launch->is_looked_up)
+    plan_remark(plan, node->span,
+                "%s is looked up when it is launched, and is open unless a translated file defines it: %s",
+                name, launch->summary.why_open);
+  else if (launch->summary.why_open)
     plan_remark(plan, node->span, "%s is open, and may %s any object: %s", name,
                 launch->summary.writes & ANY_OBJECT ? "write" : "read", launch->summary.why_open);
   else
@@ -117,17 +118,28 @@ static void finish(struct plan *plan, const struct launch *launch) {
     plan_remark(plan, node->span, "%s polls memory, so what it trades with the host is mapped", name);
 }
 
-static bool is_launched(const struct plan *plan, const struct function *kernel) {
-  EACH(launch, plan->launch_list)
-    if ((*launch)->node->function == kernel) return true;
-  return false;
+// On the host's side, clang gives a kernel the name of its stub.
+static const char *device_symbol(const struct function *kernel) {
+  static const char stub[] = "__device_stub__";
+  const char *symbol = kernel->symbol, *name = kernel->name;
+  const char *stubbed = format("%zu%s%s", strlen(stub) + strlen(name), stub, name),
+             *at = strstr(symbol, stubbed);
+  if (!at) return symbol + (starts_with(symbol, stub) ? strlen(stub) : 0);
+  return format("%.*s%zu%s%s", (int)(at - symbol), symbol, strlen(name), name, at + strlen(stubbed));
+}
+
+// For the launches that state nothing, in this file or another.
+static void declare(struct plan *plan, const struct function *kernel) {
+  const struct summary summary = summary_of(plan, kernel);
+  plan_fact(plan, "kernel %s %s %" PRIx64 " %" PRIx64 " %" PRIx64 " %" PRIx64 " %d %s", device_symbol(kernel),
+            kernel->name, summary.reads, summary.writes, summary.polls, summary.updates, summary.waits,
+            kernel->body ? span_site(kernel->body->span) : kernel->header);
 }
 
 void plan_finish_launches(struct plan *plan) {
   EACH(launch, plan->launch_list) finish(plan, *launch);
-  EACH(each, plan->program->functions) {
-    const struct function *function = *each;
-    if (function->is_kernel && function->is_visible && !function->is_inline && !is_launched(plan, function))
-      plan_kernel_mention(plan, function, function->body->span);
-  }
+  plan_fact(plan, "lists kernels");
+  EACH(function, plan->program->functions)
+    if ((*function)->is_kernel) declare(plan, *function);
+  EACH(kernel, plan->program->library_kernels) declare(plan, *kernel);
 }

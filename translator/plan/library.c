@@ -4,6 +4,7 @@
 //   memcpy(p, q, n)    ->  ADSM_COPY(memcpy)(p, q, n)
 #include <string.h>
 
+#include "../analyse/algorithms.h"
 #include "extents.h"
 #include "plan.h"
 #include "print.h"
@@ -134,6 +135,7 @@ static enum action implied_by_type(const struct site *site, const struct type *t
 
 static void plan_pointer(const struct site *site, const struct node *pointer, const struct type *type,
                          struct word word) {
+  if (is_left_to_device(site->call, pointer)) return;
   if (word.action == ACTION_AUTO ||
       (site->is_cxx && (word.action == ACTION_CALLBACK || type->target->kind == TYPE_VOID)))
     word = (struct word){.action = implied_by_type(site, type)};
@@ -193,6 +195,7 @@ static void check_erased(const struct site *site, const struct node *operand, co
 
 static void hold_beyond(const struct site *site, const struct node *operand, const struct type *type,
                         bool is_pointer) {
+  if (is_left_to_device(site->call, operand)) return;
   const unsigned reach = reach_in_call(site->call, operand, type);
   if (reach & REACH_FOLLOWS && operand != site->call->object && erases_types(site->call))
     check_erased(site, operand, type, reach);
@@ -328,6 +331,7 @@ void plan_library_call(struct plan *plan, const struct node *call) {
   plan_traits(plan, call);
   check_resources(plan, call);
   if (site.model->tells_runtime) plan_device_call(plan, call);
+  if (family == FAMILY_CCCL) plan_algorithm(plan, call);
   const bool is_replaced = !plan->function->is_constexpr &&
                            ((site.model->traits & TRAIT_COPIES && replace_callee(&site, "ADSM_COPY(")) ||
                             (site.model->traits & TRAIT_FILLS && replace_callee(&site, "ADSM_FILL(")));

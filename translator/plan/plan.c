@@ -73,6 +73,7 @@ static void plan_function(struct plan *plan) {
   EACH_NODE(node, plan->function->body) {
     if (is_shared_access(node) && !node->is_covered) plan_access(plan, node);
     if (is_full_expression(node) && plan->program->language != LANGUAGE_C) plan_building(plan, node);
+    plan_callback(plan, node);
     if (node->kind == NODE_CALL)
       plan_call(plan, node);
     else

@@ -23,7 +23,7 @@ struct plan {
   struct map said, launches, implicit_objects;
   struct map read_results; // the closures whose results a library may load
   LIST(struct launch *) launch_list;
-  struct map told_calls;
+  struct map told_calls, untold_calls;
   LIST(struct told_call *) told_list;
 };
 
@@ -81,8 +81,9 @@ void plan_library_call(struct plan *plan, const struct node *call); // library.c
 void plan_traits(struct plan *plan, const struct node *mention);
 const char *extent_text(enum extent extent);
 void plan_launch(struct plan *plan, const struct node *launch); // launches.c
-void plan_kernel_mention(struct plan *plan, const struct function *kernel, struct span span);
 void plan_finish_launches(struct plan *plan);
+void plan_callback(struct plan *plan, const struct node *value); // callbacks.c
+void plan_algorithm(struct plan *plan, const struct node *call); // algorithms.c
 void plan_range_for(struct plan *plan, const struct node *loop); // ranges.c
 void plan_clauses(struct plan *plan);                            // clauses.c
 void plan_hoists(struct plan *plan);                             // hoist.c
@@ -101,6 +102,8 @@ typedef struct telling tell_function(const struct node *call, const struct node 
 bool plan_can_tell(const struct node *call);
 bool is_told_nothing(const struct node *argument);
 void plan_tell(struct plan *plan, const struct node *call, const char *kind, tell_function *tell);
+// If another instantiation of this call tells of itself, it does not speak for this one.
+void plan_leave_untold(struct plan *plan, const struct node *call);
 void plan_finish_told_calls(struct plan *plan);
 
 // Hands an argument to code that may be untranslated. `callee` is a symbol, "*", or NULL for "surely is".

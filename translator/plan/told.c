@@ -62,9 +62,17 @@ static void report(struct told_call *told, const struct node *argument, struct t
   *map_slot(&told->reporting, &argument->place, sizeof argument->place) = told;
 }
 
-void plan_tell(struct plan *plan, const struct node *call, const char *kind, tell_function *tell) {
+static void **slot_for(struct map *calls, const struct node *call) {
   const size_t key[] = {(size_t)call->span.source, call->span.begin, call->span.end};
-  void **slot = map_slot(&plan->told_calls, key, sizeof key);
+  return map_slot(calls, key, sizeof key);
+}
+
+void plan_leave_untold(struct plan *plan, const struct node *call) {
+  *slot_for(&plan->untold_calls, call) = plan;
+}
+
+void plan_tell(struct plan *plan, const struct node *call, const char *kind, tell_function *tell) {
+  void **slot = slot_for(&plan->told_calls, call);
   if (!*slot) PUSH(plan->told_list, *slot = NEW(struct told_call));
   struct told_call *told = *slot;
   told->node = call;
@@ -82,7 +90,8 @@ void plan_finish_told_calls(struct plan *plan) {
   EACH(each, plan->told_list) {
     const struct told_call *told = *each;
     const char *macro = told->node->type->kind == TYPE_VOID ? "ADSM_VOID_CALL" : "ADSM_CALL";
-    edit_wrap(told->node->span, LAYER_CALL, format("%s(%s, %zu, ", macro, told->kind, told->reporting.count),
-              ")");
+    const char *doubt = *slot_for(&plan->untold_calls, told->node) ? " | ADSM_OPEN" : "";
+    edit_wrap(told->node->span, LAYER_CALL,
+              format("%s(%s%s, %zu, ", macro, told->kind, doubt, told->reporting.count), ")");
   }
 }

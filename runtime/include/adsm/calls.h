@@ -18,7 +18,7 @@ enum adsmCallKind {
   ADSM_OPEN = 4,            /* it may write any object */
   ADSM_BLOCKS = 8,          /* it is done with its arguments when it returns */
   ADSM_DEFAULT_STREAM = 16, /* as if an argument told of stream 0 */
-  ADSM_GROUPED = 32,        /* inside a group, its work is queued when the group closes */
+  ADSM_GROUPED = 32,        /* inside a group, its work may be queued when the group closes */
   ADSM_OPENS_GROUP = 64,
   ADSM_CLOSES_GROUP = 128
 };
@@ -43,6 +43,14 @@ enum adsmRole {
   ADSM_ONLY_READ = 256
 };
 
+/* What a function that a stream calls back does with shared memory. One that nobody describes may do
+ * anything. */
+enum adsmCallbackKind {
+  ADSM_USES_ITS_DATA = 1, /* at most the object that its last argument points into */
+  ADSM_USES_ITS_DATA_AND_WAITS = 2,
+  ADSM_USES_ANYTHING = 3
+};
+
 /* A place in the calling thread's stack of calls. 0 stands for none. */
 typedef unsigned adsmCall;
 #define ADSM_INNERMOST_CALL (~0U)
@@ -58,6 +66,8 @@ ADSM_API void adsmTell(unsigned role, adsmAddress value, adsmSize size);
 
 /* Follows the call at once. It does nothing if that call has ended. */
 ADSM_API void adsmEndCall(adsmCall call);
+
+ADSM_API void adsmDescribeCallback(adsmAddress function, unsigned kind, const char *site);
 
 #ifdef __cplusplus
 }

@@ -45,6 +45,9 @@ ADSM_INLINE adsmAddress adsmPassed(adsmAddress adsm_at, const char *adsm_callee,
   })
 #define ADSM_VOID_CALL(...) ADSM_CALL(__VA_ARGS__)
 
+#define ADSM_CALLBACK(adsm_kind, ...)                                                                        \
+  ADSM_AFTER(adsmDescribeCallback((adsmAddress)adsm_at, adsm_kind, ADSM_SITE), __VA_ARGS__)
+
 /* The comma turns a bit-field into a value. Only what has a role need be a pointer or an integer. */
 #define ADSM_TELL_SIZED(adsm_role, adsm_size, ...)                                                           \
   ADSM_AFTER(                                                                                                \

@@ -143,6 +143,18 @@ template <class T> ADSM_WRAPPER T &&tell_object(unsigned role, T &&value) noexce
   return ADSM_AT_RUN_TIME(inserted::tell_bytes(role, value)), static_cast<T &&>(value);
 }
 
+/* The overloads pick one of a set of functions, and turn a lambda into one. */
+ADSM_WRAPPER auto callback(unsigned kind, const char *site, void (*function)(void *)) noexcept
+    -> void (*)(void *) {
+  return ADSM_AT_RUN_TIME(adsmDescribeCallback((adsmAddress)function, kind, site)), function;
+}
+template <class Stream, class Status>
+ADSM_WRAPPER auto callback(unsigned kind, const char *site,
+                           void (*function)(Stream *, Status, void *)) noexcept
+    -> void (*)(Stream *, Status, void *) {
+  return ADSM_AT_RUN_TIME(adsmDescribeCallback((adsmAddress)function, kind, site)), function;
+}
+
 } // namespace inserted
 } // namespace adsm
 
@@ -189,6 +201,9 @@ template <class T> ADSM_WRAPPER T &&tell_object(unsigned role, T &&value) noexce
   ((void)ADSM_BEGIN_CALL(adsm_kind, adsm_count), __VA_ARGS__, (void)::adsm::inserted::end_call())
 #define ADSM_TELL_SIZED(adsm_role, adsm_size, ...) ::adsm::inserted::tell(adsm_role, adsm_size, (__VA_ARGS__))
 #define ADSM_TELL_OBJECT(adsm_role, ...) ::adsm::inserted::tell_object(adsm_role, (__VA_ARGS__))
+
+/* A function that a stream is going to call. */
+#define ADSM_CALLBACK(adsm_kind, ...) ::adsm::inserted::callback(adsm_kind, ADSM_SITE, __VA_ARGS__)
 
 /* The name of the parameter is there for the reader. */
 #define adsmReleaseToDevice(...)                                                                             \

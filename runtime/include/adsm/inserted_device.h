@@ -45,6 +45,7 @@
 #define ADSM_TELL(adsm_role, ...) (__VA_ARGS__)
 #define ADSM_TELL_SIZED(adsm_role, adsm_size, ...) (__VA_ARGS__)
 #define ADSM_TELL_OBJECT(adsm_role, ...) (__VA_ARGS__)
+#define ADSM_CALLBACK(adsm_kind, ...) (__VA_ARGS__)
 #define ADSM_COPY(...) __VA_ARGS__
 #define ADSM_FILL(...) __VA_ARGS__
 #define ADSM_UNIT(...)

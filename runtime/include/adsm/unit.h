@@ -5,8 +5,9 @@
      edits SYMBOL          an inline function, of which an untranslated copy would be wrong
      takes SYMBOL          the address of a function from elsewhere is taken ("*": of unknown ones)
      trusts SYMBOL SITE    unless SYMBOL is translated, it can reach any object from SITE
-     kernel SYMBOL READS WRITES POLLS UPDATES SITE
-                           a kernel's summary, as four hexadecimal adsmParameters
+     kernel SYMBOL NAME READS WRITES POLLS UPDATES WAITS SITE
+                           a kernel's summary: four hexadecimal adsmParameters, and 0 or 1
+     lists kernels         each kernel of this file has such a line
      hides kernels         kernels may come from a module or from untranslated code
      hides handles         untranslated code may use a library's handles
      hides requests        an MPI request may be completed by a call that has no stand-in
