@@ -2,13 +2,26 @@
 
 #include <stdio.h>
 
+#include "atomics.h"
 #include "mapped.h"
+#include "units.h"
 
 enum { CAUSE_SIZE = 900 };
+
+static void add_updated(struct touches *updated, struct invocation invocation, adsmParameters parameters) {
+  for (; parameters; parameters &= parameters - 1) {
+    const struct argument argument = kernels_argument(invocation, (size_t)__builtin_ctzll(parameters));
+    if (argument.bytes)
+      atomics_add_stored(updated, argument.bytes, argument.size);
+    else
+      touches_add_everything(updated, ADSM_WRITING);
+  }
+}
 
 void footprint_add_kernel(struct footprint *footprint, struct invocation invocation, struct summary summary) {
   kernels_touch(&footprint->touches, invocation, summary.writes, ADSM_WRITING);
   kernels_touch(&footprint->touches, invocation, summary.reads & ~summary.writes, ADSM_READING);
+  if (units_have_atomics()) add_updated(&footprint->updated, invocation, summary.updates);
   if (!summary.polls && !summary.waits) return;
   kernels_touch(&footprint->traded, invocation, summary.polls, ADSM_WRITING);
   // The host could touch no object without waiting for the kernel, which waits for it.
@@ -30,6 +43,7 @@ void footprint_merge(struct footprint *into, const struct footprint *more) {
     into->trading_site = more->trading_site;
   }
   touches_merge(&into->traded, &more->traded);
+  touches_merge(&into->updated, &more->updated);
   if (more->waiting_site) into->waiting_site = more->waiting_site;
 }
 
@@ -48,5 +62,6 @@ void footprint_map_traded(const struct footprint *footprint) {
 void footprint_free(struct footprint *footprint) {
   touches_free(&footprint->touches);
   touches_free(&footprint->traded);
+  touches_free(&footprint->updated);
   *footprint = (struct footprint){0};
 }

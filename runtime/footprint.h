@@ -14,6 +14,7 @@ struct footprint {
   enum trader trader;
   const char *trading_site;
 
+  struct touches updated;   // atomically: see atomics.h
   const char *waiting_site; // NULL unless it may wait for the host
 };
 

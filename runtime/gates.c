@@ -2,15 +2,14 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "heap.h"
 #include "lock.h"
 #include "mapped.h"
 
-// Most gates open by themselves, and mapping is for good. So work waits for one until it has run for the
-// first time, or until it is the second since the work came.
-enum { GRACE_MS = 100, PATIENCE_MS = 5000, NAP_NS = 50000, CAUSE_SIZE = 900 };
+// Most gates open by themselves, and mapping is for good. So new work waits for one: until it has run for
+// GRACE_MS, and for PATIENCE_MS at most.
+enum { GRACE_MS = 100, PATIENCE_MS = 5000, CAUSE_SIZE = 900 };
 
 struct gate {
   CUstream stream; // only until it is queued
@@ -30,12 +29,6 @@ static TAILQ_HEAD(, gate) gates = TAILQ_HEAD_INITIALIZER(gates);
 static atomic_uint joins;
 
 void gates_note_join(void) { joins++; }
-
-static long long now_ms(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * 1000LL + now.tv_nsec / 1000000 + 1;
-}
 
 static struct stream_facts facts_of(CUstream stream) {
   struct stream_facts facts = {0};
@@ -119,21 +112,18 @@ static struct touches movable_in(const struct touches *touches) {
 }
 
 static bool has_had_its_time(struct gate *gate) {
-  if (!gate->started_ms && fence_has_finished(gate->before)) gate->started_ms = now_ms();
-  return gate->started_ms && now_ms() - gate->started_ms > GRACE_MS;
+  if (!gate->started_ms && fence_has_finished(gate->before)) gate->started_ms = lock_now_ms();
+  return gate->started_ms && lock_now_ms() - gate->started_ms > GRACE_MS;
 }
 
 // Returns the gate that work on the stream would still be held up by, or NULL.
 static const struct gate *await_opening(CUstream stream, struct stream_facts facts) {
   struct fence *arrival = fence_record(stream);
-  const long long deadline = now_ms() + PATIENCE_MS;
+  const long long deadline = lock_now_ms() + PATIENCE_MS;
   struct gate *gate = NULL;
   while ((gate = fence_has_finished(arrival) ? NULL : first_ahead(facts)) && !has_had_its_time(gate) &&
-         now_ms() < deadline) {
-    lock_drop();
-    clock_nanosleep(CLOCK_MONOTONIC, 0, &(struct timespec){.tv_nsec = NAP_NS}, NULL);
-    lock_take();
-  }
+         lock_now_ms() < deadline)
+    lock_nap();
   fence_drop(arrival);
   return gate;
 }

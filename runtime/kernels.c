@@ -78,7 +78,6 @@ static const void *extra_value(void *const *extra, const void *key) {
   return NULL;
 }
 
-// NULL if they cannot be found.
 static const void *bytes_of(struct invocation invocation, size_t index, struct parameter parameter) {
   if (invocation.arguments) return invocation.arguments[index];
   const char *buffer = extra_value(invocation.extra, CU_LAUNCH_PARAM_BUFFER_POINTER);
@@ -86,16 +85,18 @@ static const void *bytes_of(struct invocation invocation, size_t index, struct p
   return buffer && size && parameter.offset + parameter.size <= *size ? buffer + parameter.offset : NULL;
 }
 
+struct argument kernels_argument(struct invocation invocation, size_t index) {
+  if (index == ADSM_ANY_PARAMETER || !invocation.handle) return (struct argument){0};
+  const struct parameter parameter = parameter_of(invocation.handle, index);
+  return (struct argument){parameter.size ? bytes_of(invocation, index, parameter) : NULL, parameter.size};
+}
+
 void kernels_touch(struct touches *touches, struct invocation invocation, adsmParameters parameters,
                    adsmMode mode) {
   for (; parameters; parameters &= parameters - 1) {
-    const size_t index = (size_t)__builtin_ctzll(parameters);
-    const bool is_named = index != ADSM_ANY_PARAMETER && invocation.handle;
-    const struct parameter parameter =
-        is_named ? parameter_of(invocation.handle, index) : (struct parameter){0};
-    const void *bytes = parameter.size ? bytes_of(invocation, index, parameter) : NULL;
-    if (bytes)
-      touches_add_stored(touches, bytes, parameter.size, mode);
+    const struct argument argument = kernels_argument(invocation, (size_t)__builtin_ctzll(parameters));
+    if (argument.bytes)
+      touches_add_stored(touches, argument.bytes, argument.size, mode);
     else
       touches_add_everything(touches, mode);
   }

@@ -13,6 +13,13 @@ struct invocation {
 
 struct summary kernels_summary(const void *handle);
 
+// It has no bytes if they cannot be found.
+struct argument {
+  const void *bytes;
+  size_t size;
+};
+struct argument kernels_argument(struct invocation invocation, size_t index);
+
 // Adds the objects whose addresses are in some of the parameters.
 void kernels_touch(struct touches *touches, struct invocation invocation, adsmParameters parameters,
                    adsmMode mode);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "atomics.h"
 #include "calls.h"
 #include "gates.h"
 #include "graphs.h"
@@ -53,9 +54,12 @@ static struct gate *begin_gate(const struct footprint *footprint, CUstream strea
 // Takes over the footprint, and the lock.
 static struct launch begin(struct footprint *footprint, CUstream stream, bool is_counted) {
   struct launch launch = {.is_counted = is_counted};
-  const bool involves_host = footprint->waiting_site || touches_any(&footprint->traded);
+  const bool involves_host =
+      footprint->waiting_site || touches_any(&footprint->traded) || touches_any(&footprint->updated);
   const bool runs_now = involves_host && !driver_is_capturing(stream);
   if (runs_now) footprint_map_traded(footprint);
+  if (runs_now && driver.context && touches_any(&footprint->updated))
+    launch.updater = atomics_begin(&footprint->updated, stream, footprint->waiting_site);
   lock_drop();
   launch.is_working = work_begin_with(&footprint->touches, stream);
   if (runs_now && footprint->waiting_site) launch.gate = begin_gate(footprint, stream);
@@ -129,6 +133,7 @@ int launch_end(struct launch launch, int queued) {
     lock_drop();
   }
   if (launch.is_working) work_end((cudaError_t)queued);
+  if (launch.updater) atomics_end(launch.updater, !queued);
   return queued;
 }
 

@@ -14,6 +14,7 @@ void launch_pop(void) FOR_HOOKS(launch_pop);
 struct launch {
   bool is_working, is_counted;
   struct gate *gate;
+  struct updater *updater;
   void *enclosure; // of a callback
 };
 

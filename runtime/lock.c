@@ -2,6 +2,9 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
 
 #include "driver.h"
 #include "fetch.h"
@@ -38,3 +41,19 @@ void lock_drop_after_fork(void) {
 }
 
 void lock_reset(void) { mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER; }
+
+// The system call is made directly, because the library's may cancel the thread.
+void lock_nap(void) {
+  enum { NAP_NS = 50000 };
+  lock_drop();
+  const int saved_errno = errno;
+  syscall(SYS_nanosleep, &(struct timespec){.tv_nsec = NAP_NS}, NULL);
+  errno = saved_errno;
+  lock_take();
+}
+
+long long lock_now_ms(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1000LL + now.tv_nsec / 1000000 + 1;
+}

@@ -9,6 +9,11 @@
 void lock_take(void);
 void lock_drop(void);
 
+// For a wait that nothing signals the end of: drops the lock for a moment, and tells the time, which is never
+// 0.
+void lock_nap(void);
+long long lock_now_ms(void);
+
 // Around a fork: the first two in the parent, and the last in the child, where no other thread is left.
 void lock_take_for_fork(void);
 void lock_drop_after_fork(void);

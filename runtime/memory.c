@@ -3,6 +3,7 @@
 #include <adsm.h>
 
 #include "arena.h"
+#include "atomics.h"
 #include "devices.h"
 #include "fork.h"
 #include "fresh.h"
@@ -101,6 +102,7 @@ bool memory_is_shared(const void *address) {
 static void leave_home(void) {
   lease_await_all(0, UINTPTR_MAX);
   gates_close();
+  atomics_close();
   heap_close();
   fence_close();
   transfer_close();

@@ -24,7 +24,7 @@ static void *defined, *edited; // search trees of symbols
 static LIST(struct claim) taken, trusted, wanted, offered;
 static const char *cause_for_all;
 static unsigned changes = 1, reviewed; // the second is what the first was at the latest review
-static bool lacks_stand_ins, has_unseen_requests, lists_kernels;
+static bool lacks_stand_ins, has_unseen_requests, lists_kernels, has_atomics;
 static bool certified, is_module_whole, has_foreign_code, has_foreign_kernels, has_unseen_handles;
 
 // Callees known to be translated, by the address of their name, for calls that take no lock.
@@ -49,6 +49,9 @@ static void on_linked(struct claim claim) {
 }
 
 static void on_kernel(struct claim claim) { summaries_declare(claim.name, claim.detail); }
+
+static void on_updates(struct claim claim) { has_atomics |= strcmp(claim.name, "atomically") == 0; }
+bool units_have_atomics(void) { return has_atomics; }
 
 static void on_lists(struct claim claim) { lists_kernels |= strcmp(claim.name, "kernels") == 0; }
 
@@ -77,10 +80,10 @@ static void read_line(char *line) {
   static const struct {
     const char *word;
     void (*act)(struct claim claim);
-  } words[] = {{"defines", on_defines}, {"takes", on_takes},   {"trusts", on_trusts}, {"maps", on_maps},
-               {"doubts", on_doubts},   {"linked", on_linked}, {"kernel", on_kernel}, {"hides", on_hides},
-               {"edits", on_edits},     {"wants", on_wants},   {"offers", on_offers}, {"mpi", on_mpi},
-               {"lists", on_lists}};
+  } words[] = {{"defines", on_defines}, {"takes", on_takes},    {"trusts", on_trusts}, {"maps", on_maps},
+               {"doubts", on_doubts},   {"linked", on_linked},  {"kernel", on_kernel}, {"hides", on_hides},
+               {"edits", on_edits},     {"wants", on_wants},    {"offers", on_offers}, {"mpi", on_mpi},
+               {"lists", on_lists},     {"updates", on_updates}};
   const char *word = strsep(&line, " "), *name = strsep(&line, " ");
   for (size_t i = 0; name && i < sizeof words / sizeof *words; i++)
     if (strcmp(word, words[i].word) == 0) words[i].act((struct claim){name, line ? line : ""});

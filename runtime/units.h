@@ -11,6 +11,9 @@
 // unless a module has been loaded since the last call.
 void units_review(void);
 
+// Whether the host may update shared memory atomically.
+bool units_have_atomics(void);
+
 // Whether a kernel may have come from elsewhere than a translated file, perhaps under the name of one.
 bool units_hide_kernels(void);
 // Whether a library's handle may be used out of sight: given a stream, or asked for what it keeps.

@@ -32,6 +32,7 @@ holds() {
 @test "graphs" { holds tests/programs/graphs.cu; }
 @test "callbacks" { holds tests/programs/callbacks.cu; }
 @test "work behind something that waits for the host" { holds tests/programs/gates.cu; }
+@test "atomic updates from both sides" { holds tests/programs/atomics.cu; }
 @test "the driver API" { holds tests/programs/driver_api.cu .per-thread; }
 @test "Thrust and CUB" { holds tests/programs/algorithms.cu; }
 @test "cuBLAS, cuSPARSE, cuSOLVER, cuFFT, cuRAND and NCCL" { holds tests/programs/device_libraries.cu; }

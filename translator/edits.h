@@ -13,6 +13,7 @@ enum layer {
   LAYER_REACH,      // of what is stored there
   LAYER_CONVERSION, // from a class to a pointer
   LAYER_POINTER,    // of what the value points to
+  LAYER_UPDATE,     // of the target of an atomic update
   LAYER_BUILD,
   LAYER_EXPRESSION,
   LAYER_TELL,    // of an argument of such a call

@@ -241,7 +241,8 @@ static void note_library_polling(const struct node *node, places where) {
       ends_with(name, "_system") || is_among(name, "__ldcv __nv_atomic_*") ||
       (is_atomic_class && is_among(name, "load exchange compare_exchange* fetch_* operator* test*"));
   if (!(where & (PARAMETERS | GLOBAL | ANY_OBJECT))) return;
-  if (sees_host && !is_among(name, "__ldcv load __nv_atomic_load* __nv_atomic_store*"))
+  if (sees_host && !node->function->is_conversion &&
+      !is_among(name, "__ldcv load __nv_atomic_load* __nv_atomic_store* operator= test __threadfence*"))
     walk.summary.updates |= where & (PARAMETERS | ANY_OBJECT);
   walk.polls |= (sees_host && walk.loops) || (is_atomic_class && equal(name, "wait"));
   walk.publishes |=

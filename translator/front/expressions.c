@@ -329,8 +329,11 @@ static struct node *lower_unexposed(CXCursor cursor) {
                                                   : node_new(NODE_DEFAULT_ARGUMENT, cursor);
   }
   const char *start = cursor_spelled_start(cursor);
-  if (is_among(start, "__atomic_* __c11_atomic_* __scoped_atomic_*"))
-    return node_with(NODE_ATOMIC, cursor, operands);
+  if (is_among(start, "__atomic_* __c11_atomic_* __scoped_atomic_*")) {
+    struct node *atomic = node_with(NODE_ATOMIC, cursor, operands);
+    atomic->name = start;
+    return atomic;
+  }
   if (starts_with(start, "__builtin_choose_expr")) return lower_choice(cursor);
   if (operands.count == 4 && same_extent(operands.items[0], operands.items[1])) { // a ?: b
     struct node *node = node_new(NODE_LOGICAL, cursor);

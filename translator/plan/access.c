@@ -47,7 +47,11 @@ static bool plan_atomic_store(struct plan *plan, const struct node *access, cons
   const char *target = print_checked(access), *written = span_text(access->span);
   if (!target || !written) return false;
   plan->function->is_edited = true;
-  edit_wrap(extent, LAYER_STATEMENT, format(" { adsmReleaseOnExit(); adsmAcquireWrite(&%s, 0, 1);", target),
+  const bool updates = access->use == USE_UPDATE || !equal(store->name, "=");
+  if (updates) plan_fact(plan, "updates atomically");
+  edit_wrap(extent, LAYER_STATEMENT,
+            format(" { adsmReleaseOnExit(); %s(&%s%s);", updates ? "adsmAcquireUpdate" : "adsmAcquireWrite",
+                   target, updates ? "" : ", 0, 1"),
             " }");
   EACH_NODE(node, statement) {
     const char *text = is_access(node) ? span_text(node->span) : NULL;

@@ -74,6 +74,7 @@ static void plan_function(struct plan *plan) {
     if (is_shared_access(node) && !node->is_covered) plan_access(plan, node);
     if (is_full_expression(node) && plan->program->language != LANGUAGE_C) plan_building(plan, node);
     plan_callback(plan, node);
+    plan_atomic_update(plan, node);
     if (node->kind == NODE_CALL)
       plan_call(plan, node);
     else

@@ -82,11 +82,12 @@ void plan_traits(struct plan *plan, const struct node *mention);
 const char *extent_text(enum extent extent);
 void plan_launch(struct plan *plan, const struct node *launch); // launches.c
 void plan_finish_launches(struct plan *plan);
-void plan_callback(struct plan *plan, const struct node *value); // callbacks.c
-void plan_algorithm(struct plan *plan, const struct node *call); // algorithms.c
-void plan_range_for(struct plan *plan, const struct node *loop); // ranges.c
-void plan_clauses(struct plan *plan);                            // clauses.c
-void plan_hoists(struct plan *plan);                             // hoist.c
+void plan_callback(struct plan *plan, const struct node *value);     // callbacks.c
+void plan_atomic_update(struct plan *plan, const struct node *node); // atomics.c
+void plan_algorithm(struct plan *plan, const struct node *call);     // algorithms.c
+void plan_range_for(struct plan *plan, const struct node *loop);     // ranges.c
+void plan_clauses(struct plan *plan);                                // clauses.c
+void plan_hoists(struct plan *plan);                                 // hoist.c
 
 // device_calls.c. host_word gives the part of an argument's model that happens on the host.
 void plan_device_call(struct plan *plan, const struct node *call);

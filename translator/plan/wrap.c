@@ -89,7 +89,7 @@ void plan_wrap(struct plan *plan, const struct node *node, enum layer layer, con
   if (!is_among(macro, "ADSM_READ* ADSM_PASS ADSM_MAPPED")) plan_keep_quiet(plan, node);
   if (wrap_capture(node, before)) return;
   plan_keep_declared_type(plan, node);
-  if (node->span.source && layer == LAYER_POINTER) spell_out_pointer(node);
+  if (node->span.source && (layer == LAYER_POINTER || layer == LAYER_UPDATE)) spell_out_pointer(node);
   if (node->span.source)
     edit_wrap(node->span, layer, before, ")");
   else if (node->kind == NODE_THIS && parent->span.source)

@@ -85,6 +85,9 @@ ADSM_API adsmMark adsmAcquireNodes(adsmMode mode);
 /* For writing, whatever this thread passes to adsmAcquireFresh before the release. */
 ADSM_API adsmMark adsmAcquireFuture(adsmContents contents);
 
+/* Precedes an atomic update, which no kernel's meets before the release. It makes nothing current. */
+ADSM_API adsmMark adsmAcquireAtomic(adsmAddress address, const char *site);
+
 /* Says what an allocator returns. With no adsmAcquireFuture in force, the object becomes mapped. */
 ADSM_API void adsmAcquireFresh(adsmAddress address, adsmSize size, adsmContents contents, const char *site);
 

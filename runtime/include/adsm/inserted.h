@@ -47,6 +47,11 @@
 #define adsmAcquireWrite(...) ADSM_ELEMENTS(ADSM_WRITING, __VA_ARGS__)
 #define adsmAcquireOverwrite(...) ADSM_ELEMENTS(ADSM_OVERWRITING, __VA_ARGS__)
 
+/* Holds the target of an OpenMP atomic update. */
+#define adsmAcquireUpdate(...)                                                                               \
+  adsmAcquireWrite((__VA_ARGS__), 0, 1);                                                                     \
+  adsmKeep(&adsm_scope, adsmAcquireAtomic((adsmAddress)(__VA_ARGS__), ADSM_SITE))
+
 /* Holds every object. */
 #define adsmAcquireWhole(adsm_mode) adsmKeep(&adsm_scope, adsmAcquireAll(adsm_mode))
 

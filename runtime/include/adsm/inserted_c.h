@@ -23,6 +23,8 @@
 
 #define ADSM_LEND(adsm_mode, adsm_extent, ...)                                                               \
   ADSM_AFTER(adsmHold(&adsm_scope, (adsmAddress)adsm_at, (adsmSize)(adsm_extent), adsm_mode), __VA_ARGS__)
+#define ADSM_UPDATE_AT(...)                                                                                  \
+  ADSM_AFTER(adsmKeep(&adsm_scope, adsmAcquireAtomic((adsmAddress)adsm_at, ADSM_SITE)), __VA_ARGS__)
 #define ADSM_REACH_AT(...)                                                                                   \
   ADSM_AFTER(adsmKeep(&adsm_scope, adsmAcquireReach((adsmAddress)adsm_at, sizeof *adsm_at, ADSM_WRITING)),   \
              __VA_ARGS__)

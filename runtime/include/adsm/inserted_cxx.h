@@ -70,6 +70,25 @@ template <class T> ADSM_WRAPPER T &&nodes(adsmMark *mark, adsmMode mode, T &&val
   return ADSM_AT_RUN_TIME(adsmKeep(mark, adsmAcquireNodes(mode))), static_cast<T &&>(value);
 }
 
+template <class T> ADSM_WRAPPER T *update_at(adsmMark *mark, const char *site, T *at) noexcept {
+  return ADSM_AT_RUN_TIME(adsmKeep(mark, adsmAcquireAtomic((adsmAddress)at, site))), at;
+}
+template <class T> ADSM_WRAPPER T &&update(adsmMark *mark, const char *site, T &&value) noexcept {
+  return (void)inserted::update_at(mark, site, __builtin_addressof(value)), static_cast<T &&>(value);
+}
+
+/* An atomic_ref is the address of its target. */
+template <class T> inline void *stored_address(const T &reference) noexcept {
+  void *address = nullptr;
+  if (sizeof reference >= sizeof address)
+    __builtin_memcpy(&address, (const void *)__builtin_addressof(reference), sizeof address);
+  return address;
+}
+template <class T> ADSM_WRAPPER T &&update_through(adsmMark *mark, const char *site, T &&value) noexcept {
+  return ADSM_AT_RUN_TIME(inserted::update_at(mark, site, inserted::stored_address(value))),
+         static_cast<T &&>(value);
+}
+
 template <class T> ADSM_WRAPPER T *arrow(T *pointer) noexcept { return pointer; }
 template <class T>
 ADSM_WRAPPER auto arrow(T &&object) noexcept(noexcept(static_cast<T &&>(object).operator->()))
@@ -179,6 +198,11 @@ ADSM_WRAPPER auto callback(unsigned kind, const char *site,
 #define ADSM_REACH_AT(...) ::adsm::inserted::reach_at(ADSM_TEMPORARY, ADSM_WRITING, (__VA_ARGS__))
 #define ADSM_REACH_READ(...) ::adsm::inserted::reach(ADSM_TEMPORARY, ADSM_READING, (__VA_ARGS__))
 #define ADSM_REACH_READ_AT(...) ::adsm::inserted::reach_at(ADSM_TEMPORARY, ADSM_READING, (__VA_ARGS__))
+
+/* The target of an atomic update: itself, its address, or an atomic_ref to it. */
+#define ADSM_UPDATE(...) ::adsm::inserted::update(ADSM_TEMPORARY, ADSM_SITE, (__VA_ARGS__))
+#define ADSM_UPDATE_AT(...) ::adsm::inserted::update_at(ADSM_TEMPORARY, ADSM_SITE, (__VA_ARGS__))
+#define ADSM_UPDATE_THROUGH(...) ::adsm::inserted::update_through(ADSM_TEMPORARY, ADSM_SITE, (__VA_ARGS__))
 
 /* A container of nodes, or its iterator. */
 #define ADSM_NODES(...) ::adsm::inserted::nodes(ADSM_TEMPORARY, ADSM_WRITING, (__VA_ARGS__))

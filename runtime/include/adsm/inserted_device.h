@@ -8,6 +8,7 @@
 #define adsmAcquireRead(...) (void)0
 #define adsmAcquireWrite(...) (void)0
 #define adsmAcquireOverwrite(...) (void)0
+#define adsmAcquireUpdate(...) (void)0
 
 #define ADSM_BUILD_BEGIN(...) static_assert(true, "")
 #define ADSM_BUILD_END(...) static_assert(true, "")
@@ -21,6 +22,9 @@
 #define ADSM_READ_AT(...) (__VA_ARGS__)
 #define ADSM_WRITE(...) (__VA_ARGS__)
 #define ADSM_WRITE_AT(...) (__VA_ARGS__)
+#define ADSM_UPDATE(...) (__VA_ARGS__)
+#define ADSM_UPDATE_AT(...) (__VA_ARGS__)
+#define ADSM_UPDATE_THROUGH(...) (__VA_ARGS__)
 #define ADSM_SHOW(...) (__VA_ARGS__)
 #define ADSM_REACH(...) (__VA_ARGS__)
 #define ADSM_REACH_AT(...) (__VA_ARGS__)

@@ -8,6 +8,7 @@
      kernel SYMBOL NAME READS WRITES POLLS UPDATES WAITS SITE
                            a kernel's summary: four hexadecimal adsmParameters, and 0 or 1
      lists kernels         each kernel of this file has such a line
+     updates atomically    the host does, on memory that may be shared
      hides kernels         kernels may come from a module or from untranslated code
      hides handles         untranslated code may use a library's handles
      hides requests        an MPI request may be completed by a call that has no stand-in
