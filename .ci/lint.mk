@@ -19,9 +19,13 @@ lint-scripts: lint-tools
 lint-manuals: lint-tools
 	mandoc -Tlint -Wwarning man/*
 
+# Open MPI's handles are casts through void *, and the steps of its test all have one signature.
+tidy/runtime/mpi/%: TIDY_FLAGS := --checks=-bugprone-casting-through-void
+tidy/tests/mpi/%: TIDY_FLAGS := --checks=-bugprone-casting-through-void,-misc-unused-parameters
+
 $(TIDIED): tidy/%: lint-tools
-	clang-tidy-22 --quiet $* -- $(LANGUAGE) $(ADSMCC_DEFINES) $(if $(filter tests/% samples/%,$*),-std=gnu11 -w) \
-	  $(if $(findstring /mpi/,$*),$(filter -I%,$(shell mpicc -show)))
+	clang-tidy-22 --quiet $(TIDY_FLAGS) $* -- $(LANGUAGE) $(ADSMCC_DEFINES) $(if $(filter tests/% samples/%,$*),-std=gnu11 -w) \
+	  $(if $(findstring /mpi/,$*),$(patsubst -I%,-isystem%,$(filter -I%,$(shell mpicc -show))))
 
 format: lint-tools
 	clang-format-22 -i $(FORMATTED)

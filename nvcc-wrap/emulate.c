@@ -43,3 +43,15 @@ int emulate_kernels(const struct command *command, const char *kept_folder, cons
   for (size_t i = 0; i < COUNT_OF(steps) && !status; i++) status = run_tool((struct run){.words = steps[i]});
   return status;
 }
+
+// Each object registers itself, so nothing calls the device link's code.
+int emulate_device_link(const struct command *command) {
+  const struct argument *output = command_find(command, ROLE_OUTPUT),
+                        *folder = command_find(command, ROLE_OUTPUT_FOLDER);
+  const char *name = output ? output->value : "a_dlink.o";
+  strings words = {0};
+  if (!is_among(command_find(command, ROLE_ARCHIVE)->words.items[0], "-dlink --device-link")) return 0;
+  ADD(words, "objcopy", "--weaken-symbol=__cudaRegisterFatBinary",
+      folder && *name != '/' ? format("%s/%s", folder->value, name) : name);
+  return run_tool((struct run){.words = words});
+}

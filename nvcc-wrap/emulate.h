@@ -7,4 +7,7 @@
 // Changes the object in place. Returns the exit status of the step that failed, or 0.
 int emulate_kernels(const struct command *command, const char *kept_folder, const char *object);
 
+// Makes the object from a device link harmless, if that is what the command made.
+int emulate_device_link(const struct command *command);
+
 #endif

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "certificate.h"
+#include "emulate.h"
 #include "inputs.h"
 #include "mpi_binding.h"
 #include "scratch.h"
@@ -136,7 +137,8 @@ int link_objects(const struct command *command, strings objects) {
   if (command_find(command, ROLE_ARCHIVE)) {
     strings words = compiler_of(command);
     add_users_arguments(&words, command, objects);
-    return run_tool((struct run){.words = words});
+    const int status = run_tool((struct run){.words = words});
+    return status || !command->emulates ? status : emulate_device_link(command);
   }
   const struct plan first = plan_for(command, inputs_named(command, objects));
   struct text trace = {0};

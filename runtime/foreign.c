@@ -82,10 +82,10 @@ static bool leads_to_ours(const char *symbol) {
 
 static const char *way_in(const struct module *module, const struct question *question, const char **symbol) {
   for (size_t i = 0; i < module->symbols.count; i++) {
-    if ((*symbol = symbols_name(&module->symbols, i, false)) && leads_to_ours(*symbol)) return "refers to";
-    if ((*symbol = symbols_name(&module->symbols, i, true)) && question->is_edited(*symbol) &&
-        !is_common_property(*symbol))
-      return "has its own copy of";
+    *symbol = symbols_name(&module->symbols, i, false);
+    if (*symbol && leads_to_ours(*symbol)) return "refers to";
+    *symbol = symbols_name(&module->symbols, i, true);
+    if (*symbol && question->is_edited(*symbol) && !is_common_property(*symbol)) return "has its own copy of";
   }
   return NULL;
 }

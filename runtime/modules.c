@@ -141,8 +141,17 @@ static void give_up(void) {
       "linked library");
 }
 
+static int find_any(struct dl_phdr_info *module, size_t size, void *found) {
+  (void)size;
+  *(struct copy **)found = copy_in(module);
+  return *(struct copy **)found != NULL;
+}
+
+// Of several releases, one reports.
 static void start_runtime(void) {
-  stats_start();
+  struct copy *earliest = NULL;
+  dl_iterate_phdr(find_any, (void *)&earliest);
+  if (!earliest || earliest == &modules_own) stats_start();
   fork_start();
 }
 

@@ -13,7 +13,9 @@ bool room_make(size_t size) FOR_HOOKS(room_make);
 
 // The body of a hook on an allocator. A failure that is overcome must not stay as the last error.
 #define RETURN_WITH_ROOM(size, call)                                                                         \
-  for (cudaError_t error;; cudaGetLastError())                                                               \
-    if ((error = (call)) != cudaErrorMemoryAllocation || !room_make(size)) return error
+  for (;; cudaGetLastError()) {                                                                              \
+    const cudaError_t error = (call);                                                                        \
+    if (error != cudaErrorMemoryAllocation || !room_make(size)) return error;                                \
+  }
 
 #endif

@@ -175,6 +175,48 @@ side_door() {
   runs_with 0
 }
 
+# The library has the name of one that the link takes on trust, as it does those in system folders.
+@test "code that a library hands out is untranslated, though the link has no untranslated input" {
+  mkdir system
+  echo 'struct table { int (*first)(int *); }; const table *operations();
+struct reader { virtual int first(int *); }; reader &any_reader();' >system/api.h
+  echo '#include "system/api.h"
+const table *operations() { static table all = {[](int *p) { return *p; }}; return &all; }
+int reader::first(int *p) { return *p; }
+reader &any_reader() { static reader one; return one; }' | g++ -x c++ -shared -fPIC - -o libgomp.api.so
+  write_main '#include <api.h>' 'EXPECT(operations()->first(given), 5)'
+  build -isystem system main.cpp ./libgomp.api.so
+  says 1 'a call through a pointer may be untranslated code'
+  write_main '#include <api.h>' 'EXPECT(any_reader().first(given), 5)'
+  build -isystem system main.cpp ./libgomp.api.so
+  says 2 'can take untranslated code to any object'
+}
+
+@test "modules of different releases agree, on mapped memory" {
+  library 'adsmcc gcc' bump "$BUMP" -Wl,-Bsymbolic
+  address=$(nm libbump.so | awk '$3 == "adsmInternal_gate" { print $1 }')
+  read -r start offset < <(objdump -h libbump.so | awk '$2 == ".data" { print $4, $6 }')
+  printf 'else' | dd of=libbump.so bs=1 seek=$((0x$address - 0x$start + 0x$offset)) conv=notrunc status=none
+  write_main 'extern "C" int bump(int *);' 'EXPECT(bump(given), 6); EXPECT(device_value(given), 6)'
+  build main.cpp -L. -lbump
+  says 2 'different releases of adsmcc'
+}
+
+@test "relocatable device code links from an archive, by nvcc or after a device link" {
+  echo '__device__ void store(int *at) { *at = 3; }' >store.cu
+  echo '#include "device.h"
+__device__ void store(int *);
+__global__ void kernel(int *at) { store(at); }
+int main() { int *p = counted(N, 5); p[1]++; kernel<<<1, 1>>>(p); adsmSync(); EXPECT(p[0] + p[1], 10); }' >main.cu
+  adsmcc -dc store.cu main.cu
+  adsmcc -lib store.o -o libstore.a
+  adsmcc -rdc=true main.o -L. -lstore "$BUILD/emu/device.o" -o program
+  runs_with 0
+  adsmcc -dlink main.o -L. -lstore -o device_link.o
+  build main.o device_link.o -L. -lstore
+  runs_with 0
+}
+
 @test "untranslated code may free what it is given" {
   echo '#include <cuda_runtime_api.h>
 int drop(int *p) { return cudaFree(p); }' >drop.cpp

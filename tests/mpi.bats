@@ -2,10 +2,11 @@
 # Shared buffers in MPI's calls, emulated, between ranks that talk over loopback.
 load common
 
-export ADSMCC_FLAGS="-deviceemu -I$ROOT/tests/programs"
-export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1 \
-  OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,tcp \
-  OMPI_MCA_btl_tcp_if_include=lo OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_plm=isolated OMPI_MCA_osc=pt2pt
+export ADSMCC_FLAGS="-deviceemu -DOMPI_SKIP_MPICXX -I$ROOT/tests/programs"
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+export OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_plm=isolated
+export OMPI_MCA_pml=ob1 OMPI_MCA_osc=pt2pt OMPI_MCA_btl=self,tcp
+export OMPI_MCA_btl_tcp_if_include=lo OMPI_MCA_oob_tcp_if_include=lo
 
 # ranks COUNT [ARGUMENTS...]: runs ./program.
 ranks() { ADSM_STATS='stats-%r.json' timeout 60 mpirun -n "$1" ./program "${@:2}" </dev/null; }
@@ -45,7 +46,7 @@ START='MPI_Request request;
   MPI_Send(from, 1, MPI_INT, other, 0, MPI_COMM_WORLD)'
 
 @test "sample: a halo exchange moves only its halos" {
-  adsmcc -ccbin mpicxx -O2 "$ROOT/samples/halo_exchange/main.cu" -o program
+  ADSMCC_FLAGS=-deviceemu adsmcc -ccbin mpicxx -O2 "$ROOT/samples/halo_exchange/main.cu" -o program
   run -0 ranks 2
   [[ $output == ok ]]
   halos=$((10 * 2 * 256 * 4))
@@ -98,8 +99,8 @@ void finish(MPI_Request *request) { MPI_Wait(request, MPI_STATUS_IGNORE); }' >fi
 maps() {
   write_main '' "$3"
   build main.cpp
-  run -0 ranks 2
-  contains "$output" "$2"
+  ranks 2 2>errors
+  contains "$(<errors)" "$2"
   [[ $(counters 0) == *" $1" ]]
 }
 
@@ -120,6 +121,7 @@ maps() {
   MPI_Type_create_darray(2, 0, 1, &size, &how, &one, &two, MPI_ORDER_C, MPI_INT, &type);
   MPI_Type_commit(&type);
   MPI_Sendrecv(from, 1, type, other, 0, to, 2, MPI_INT, other, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE)'
+  ADSMCC_FLAGS+=' -UOMPI_SKIP_MPICXX'
   maps 2 'Sendrecv' 'MPI::COMM_WORLD.Sendrecv(from, 1, MPI::INT, other, 0, to, 1, MPI::INT, other, 0)'
 }
 

@@ -202,6 +202,14 @@ STEP(reduce_scatter, all_counts, MPI_Reduce_scatter(from, to, counts, MPI_INT, M
 STEP(reduce_scatter_block, 4 * RANKS, MPI_Reduce_scatter_block(from, to, 4, MPI_INT, MPI_SUM, WORLD))
 STEP(reduce_local, 2 * SMALL, MPI_Reduce_local(from, to, SMALL, MPI_INT, MPI_SUM))
 
+#if MPI_VERSION >= 4
+STEP(persistent_collective, SMALL,
+     MPI_Allreduce_init(from, to, SMALL, MPI_INT, MPI_SUM, WORLD, MPI_INFO_NULL, &request);
+     MPI_Start(&request))
+#else
+STEP(persistent_collective, 0)
+#endif
+
 static void add(void *given, void *sums, int *count, MPI_Datatype *type) {
   for (int i = 0; i < *count; i++) ((int *)sums)[i] += ((int *)given)[i];
 }
@@ -272,6 +280,7 @@ static const struct step {
              ROW(reduce_scatter),
              ROW(reduce_scatter_block),
              ROW(reduce_local),
+             ROW(persistent_collective),
              ROW(own_operation),
              ROW(neighbours),
              ROW(two_groups)};
