@@ -19,9 +19,10 @@ lint-scripts: lint-tools
 lint-manuals: lint-tools
 	mandoc -Tlint -Wwarning man/*
 
-# Open MPI's handles are casts through void *, and the steps of its test all have one signature.
+# Open MPI's handles are casts through void *. The MPI test has steps of one signature, small constants, and
+# more ways to complete a request than the analyser knows.
 tidy/runtime/mpi/%: TIDY_FLAGS := --checks=-bugprone-casting-through-void
-tidy/tests/mpi/%: TIDY_FLAGS := --checks=-bugprone-casting-through-void,-misc-unused-parameters
+tidy/tests/mpi/%: TIDY_FLAGS := '--checks=-bugprone-casting-*,-misc-unused-*,-*-implicit-widening-*,-*.MPI-Checker'
 
 $(TIDIED): tidy/%: lint-tools
 	clang-tidy-22 --quiet $(TIDY_FLAGS) $* -- $(LANGUAGE) $(ADSMCC_DEFINES) $(if $(filter tests/% samples/%,$*),-std=gnu11 -w) \

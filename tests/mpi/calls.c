@@ -45,7 +45,11 @@ static int replaced(int *from, int *to) {
   return SMALL;
 }
 
+// What such a receive stores is up to the library. Open MPI stores what fits.
 static int truncated(int *from, int *to) {
+#ifndef OPEN_MPI
+  return 0;
+#endif
   MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
   if (rank == 0) MPI_Send(from, SMALL, MPI_INT, 1, 0, WORLD);
   if (rank == 1) EXPECT(MPI_Recv(to, SMALL / 2, MPI_INT, 0, 0, WORLD, IGNORE) != MPI_SUCCESS, 1);
