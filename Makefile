@@ -72,6 +72,7 @@ install: all
 	done
 	install -D -m 644 man/adsmcc.1 '$(DESTDIR)$(PREFIX)/share/man/man1/adsmcc.1'
 	install -D -m 644 man/adsm.3 '$(DESTDIR)$(PREFIX)/share/man/man3/adsm.3'
+	install -D -m 644 man/adsm-models.5 '$(DESTDIR)$(PREFIX)/share/man/man5/adsm-models.5'
 
 clean:
 	rm -rf $(BUILD)

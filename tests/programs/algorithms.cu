@@ -1,22 +1,29 @@
 // Thrust and CUB run on the device with no copy to the host, and leave other objects alone.
 // flags: --extended-lambda
-// stats: mapped_objects=0 bytes_to_device<=2M bytes_to_host<=2M
+// stats: mapped_objects=0 bytes_to_device<=3M bytes_to_host<=3M
 #include "device.h"
 
+#include <algorithm>
 #include <cub/device/device_reduce.cuh>
 #include <thrust/device_ptr.h>
 #include <thrust/execution_policy.h>
 #include <thrust/fill.h>
 #include <thrust/for_each.h>
+#include <thrust/iterator/transform_iterator.h>
 #include <thrust/reduce.h>
 #include <thrust/reverse.h>
 #include <thrust/transform.h>
+#include <thrust/universal_vector.h>
 
 constexpr int LARGE = 1 << 20;
 
 struct scaled {
   const int *factor;
   __device__ int operator()(int value) const { return value * *factor; }
+};
+
+struct negated {
+  __host__ __device__ int operator()(int value) const { return -value; }
 };
 
 __device__ int *hidden;
@@ -59,8 +66,25 @@ static void on_the_host() {
   thrust::reverse(thrust::host, wrapped, wrapped + N);
   EXPECT(device_value(values), N - 1);
   add_on_device(values, N, 1);
+  EXPECT(thrust::make_transform_iterator(values, negated())[N - 1], -1);
   EXPECT(sum(thrust::host, values, 2), 2 * N - 1);
   EXPECT(sum(thrust::device, values, 2), 2 * N - 1);
+}
+
+static void universal() {
+  thrust::universal_vector<int> values(N, 1);
+  values[1] = 5;
+  values.push_back(7);
+  EXPECT(values[1] + values.back(), 12);
+  thrust::transform(values.begin(), values.end(), values.begin(), negated());
+  EXPECT(*thrust::make_transform_iterator(values.begin() + 1, negated()), 5);
+  thrust::transform(values.begin(), values.end(), values.begin(), negated());
+  int total = 0;
+  for (int &value : values) total += value++;
+  EXPECT(total, N + 4 + 7);
+  EXPECT(thrust::reduce(values.begin(), values.end()), total + N + 1);
+  thrust::fill(values.begin(), values.end(), 3);
+  EXPECT(std::count(values.begin(), values.end(), 3), N + 1);
 }
 
 static void open(int *small) {
@@ -77,6 +101,7 @@ int main() {
   closed(large, small, counted(N, 0));
   EXPECT(adsmFree(bystander), cudaSuccess);
   on_the_host();
+  universal();
   open(small);
   puts("ok");
 }

@@ -2,22 +2,27 @@
 
 #include "../models.h"
 
-enum mark { MARK_TAGGED = 1, MARK_POLICY = 2, MARK_DEVICE_POLICY = 4 };
+enum mark { MARK_TAGGED = 1, MARK_UNIVERSAL = 2, MARK_POLICY = 4, MARK_DEVICE_POLICY = 8 };
 
 static void **slot_for(struct map *map, const struct record *record) {
   return map_slot(map, (const void *)&record, sizeof(const struct record *));
 }
 
-// A device_ptr has Thrust's CUDA tag among its bases' arguments, and every iterator built on one has that.
-static bool mentions_tag(const struct type *type, struct map *seen) {
+// A device_ptr has Thrust's CUDA tag among its bases' arguments, and every iterator built on one has that. A
+// universal pointer has the tag too, but gives plain references.
+static unsigned pointer_marks(const struct type *type, struct map *seen) {
   const struct record *record = (type->kind == TYPE_REFERENCE ? type->target : type)->record;
-  if (!record || *slot_for(seen, record)) return false;
+  if (!record || *slot_for(seen, record)) return 0;
   *slot_for(seen, record) = seen;
-  for (size_t i = 0; i < record->base_count; i++)
-    if (mentions_tag(record->parts.items[i], seen)) return true;
-  EACH(argument, record->template_arguments)
-    if (record->family == FAMILY_CCCL && mentions_tag(*argument, seen)) return true;
-  return record->is_device_tag;
+  unsigned marks = record->is_device_tag ? MARK_TAGGED : 0;
+  for (size_t i = 0; i < record->base_count; i++) marks |= pointer_marks(record->parts.items[i], seen);
+  if (record->family != FAMILY_CCCL) return marks;
+  EACH(argument, record->template_arguments) {
+    marks |= pointer_marks(*argument, seen);
+    if (equal(record->name, "pointer") && (*argument)->kind == TYPE_REFERENCE) marks |= MARK_UNIVERSAL;
+  }
+  // An allocator names its pointer only inside.
+  return marks | (equal(record->name, "cuda_memory_resource") ? MARK_UNIVERSAL : 0);
 }
 
 static unsigned policy_marks(const struct record *record) {
@@ -35,7 +40,7 @@ static unsigned marks_of(const struct type *type) {
   unsigned *marks = *slot_for(&known, type->record);
   if (marks) return *marks;
   marks = *slot_for(&known, type->record) = NEW(unsigned);
-  return *marks = policy_marks(type->record) | (mentions_tag(type, &(struct map){0}) ? MARK_TAGGED : 0);
+  return *marks = policy_marks(type->record) | pointer_marks(type, &(struct map){0});
 }
 
 static const struct type *type_given(const struct node *call, const struct node *operand) {
@@ -67,11 +72,22 @@ static bool is_sent_to_device(const struct node *call) {
                                      marks_of(type_given(call, kid(call, 0))) & MARK_DEVICE_POLICY);
 }
 
+bool is_device_iterator(const struct type *type) {
+  return marks_of(type) & MARK_TAGGED && is_among(type->record->name, "normal_iterator pointer device_ptr");
+}
+
+// A vector works on the device, and its iterators only give out references. A fancy one loads through them.
+static bool never_loads(const struct node *call, const struct type *type) {
+  return is_among(type->record->name, "vector_base device_vector") || is_device_iterator(type) ||
+         is_among(call->function->name, "make_*_iterator operator+ operator-");
+}
+
 bool is_left_to_device(const struct node *call, const struct node *operand) {
   if (!is_library_call(call) || is_sent_to_host(call)) return false;
   const struct type *type = type_given(call, operand);
   if (reach_of(type) & REACH_OWNS) return false;
-  if (marks_of(type) & MARK_TAGGED) return true;
+  if (marks_of(type) & MARK_TAGGED)
+    return !(marks_of(type) & MARK_UNIVERSAL) || is_device_algorithm(call) || never_loads(call, type);
   // CUB reads some arrays on the host, such as those of a histogram's channels.
   const bool is_hosts =
       is_cubs(call->function) && (model_argument(call->function, operand->place).action == ACTION_HOST ||

@@ -7,6 +7,9 @@
 // Whether the library follows the operand only on the device, or through copies that the hooks see.
 bool is_left_to_device(const struct node *call, const struct node *operand);
 
+// Whether it is an iterator of a device or universal vector, which touches no element by itself.
+bool is_device_iterator(const struct type *type);
+
 // Whether it is a call of an algorithm that launches kernels.
 bool is_device_algorithm(const struct node *call);
 

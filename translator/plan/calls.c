@@ -205,6 +205,8 @@ static void check_library_allocator(struct plan *plan, const struct node *call) 
   EACH(argument, record->template_arguments) {
     const struct record *inner = (*argument)->record;
     if (!inner || inner->family != FAMILY_CCCL) continue;
+    // thrust::universal_vector fills and moves its elements on the device.
+    if (equal(record->name, "vector_base") && equal(inner->name, "stateless_resource_allocator")) continue;
     bool is_shared = is_among(inner->name, "universal* managed*");
     EACH(resource, inner->template_arguments)
       is_shared |=

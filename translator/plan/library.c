@@ -196,6 +196,9 @@ static void check_erased(const struct site *site, const struct node *operand, co
 static void hold_beyond(const struct site *site, const struct node *operand, const struct type *type,
                         bool is_pointer) {
   if (is_left_to_device(site->call, operand)) return;
+  // Thrust's iterators get their methods from an empty base, which works on what derives from it.
+  const struct type *given = is_pointer ? strip(operand)->type->target : strip(operand)->type;
+  if (type->record && type->record->family == FAMILY_CCCL && given && given->record) type = given;
   const unsigned reach = reach_in_call(site->call, operand, type);
   if (reach & REACH_FOLLOWS && operand != site->call->object && erases_types(site->call))
     check_erased(site, operand, type, reach);

@@ -2,6 +2,7 @@
 // its uses are checked. One that copies is declared again inside the body, where the copy can be checked.
 //
 //   for (int x : v) sum += x;  ->  for (ADSM_EACH(int x) : v) { int x = ADSM_READ(ADSM_ELEMENT); sum += x; }
+#include "../analyse/algorithms.h"
 #include "extents.h"
 #include "plan.h"
 
@@ -26,7 +27,8 @@ static bool steps_out_of_sight(const struct node *range, const struct node *elem
   const struct type *iterator = iterator_of(element);
   if (element->kind == NODE_CALL && names_memory(element) && element->signature->target->is_rvalue)
     return true;
-  if (is_simple_iterator(iterator) || (iterator->record && iterator->record->family == FAMILY_USER))
+  if (is_simple_iterator(iterator) || is_device_iterator(iterator) ||
+      (iterator->record && iterator->record->family == FAMILY_USER))
     return false;
   return !owns_private_memory(range->type) && (reach_of(range->type) | reach_of(iterator)) & REACH_FOLLOWS;
 }
