@@ -15,7 +15,7 @@ $(GENERATOR) $(CONCURRENT_GENERATOR):
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@
 
-.PHONY: generator fuzz-tools fuzz fuzz-gpu fuzz-concurrent fuzz-concurrent-gpu fuzz-drops csmith
+.PHONY: generator fuzz-tools fuzz fuzz-gpu fuzz-concurrent fuzz-concurrent-gpu fuzz-mutants fuzz-drops csmith
 generator: $(GENERATOR) $(CONCURRENT_GENERATOR)
 
 # Only adsmcc itself gets the sanitizers. The libraries beside it go into programs that are linked without.
@@ -39,6 +39,9 @@ fuzz-concurrent: fuzz-tools
 
 fuzz-concurrent-gpu: fuzz-tools
 	@$(FUZZ)/concurrent/build-for-gpu $(FIRST) $(or $(COUNT),500) $(BUILD)/fuzz/concurrent-gpu $(GPU_FLAGS)
+
+fuzz-mutants: fuzz-tools
+	@$(FUZZ)/concurrent/run-mutants $(FIRST) $(or $(COUNT),100)
 
 fuzz-drops: fuzz-tools
 	@$(FUZZ)/drop-calls $(FIRST) $(or $(COUNT),1000)

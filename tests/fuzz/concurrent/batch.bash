@@ -32,14 +32,15 @@ prepare() {
 
 compile() { "$ADSMCC" "${target[@]}" "${left_out[@]/#/-DWITHOUT_}" "${extra_flags[@]}" "$@"; }
 
+link_program() { compile "${dialect[@]}" programs.o "$scratch/support.o" "${link_flags[@]}" -o program; }
+
 # Makes `program`. It fails if anything is printed on the way, and then shows that.
 build() {
-  local dialect
   read -ra dialect <flags
   {
     printf '#include "%s.cu"\n' world parallel graphs threads >support.cu
     [[ -e $scratch/support.o ]] || compile -O1 -c support.cu -o "$scratch/support.o"
-    compile "${dialect[@]}" programs.cu "$scratch/support.o" "${link_flags[@]}" -o program
+    compile "${dialect[@]}" -c programs.cu && link_program
   } &>build.log && [[ ! -s build.log ]] && return
   echo "the build failed or printed something"
   head -n 20 build.log

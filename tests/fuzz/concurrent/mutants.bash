@@ -1,0 +1,17 @@
+# Flaws to put in the runtime, one at a time: what is wrong, the file, its text, and what replaces that.
+mutant 'a fetch does not wait for the work that writes' fetch.c \
+  'lease_await_work(object, begin, end, WRITERS)' '(void)0'
+mutant 'a fetch does not wait for open kernels' fence.c \
+  'pending_in(&fences_on_everything, query)' 'NULL'
+mutant 'work on one stream is taken to follow that on another' fence.c \
+  'later->stream == earlier->stream' 'true'
+mutant "a fetch does not wait for another thread's launch to be queued" lease.c \
+  'if (!is_leased(claim->begin, claim->end, claim->filter)) return false;' 'return false;'
+mutant "a launch ignores other threads' holds" hold.c \
+  'LIST_PUSH(list.holds,' 'if (stack == &own) LIST_PUSH(list.holds,'
+mutant 'a held block is merged before its kernel has run' work.c \
+  'work->lease.twins.each.count || outcome == AWAITED' 'outcome == AWAITED'
+mutant "a launch does not wait for another thread's merge" lease.c \
+  'meets_twin(touches) || meets_claim(touches)' 'meets_claim(touches)'
+mutant 'an object is mapped without waiting for the work on it' mapped.c \
+  'await_work_on(object->extent) || ' ''
