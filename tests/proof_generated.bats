@@ -10,7 +10,7 @@ setup_file() {
 
 @test "concurrent programs of every dialect agree with their serial form" {
   mkdir -p own/fuzz && ln -s "$BUILD/bin" own && ln -s "$BUILD/fuzz/generate-concurrent" own/fuzz
-  BUILD=own WITHOUT=graphs run -0 "$ROOT/tests/fuzz/concurrent/run" 100 25
+  BUILD=own run -0 "$ROOT/tests/fuzz/concurrent/run" 100 25
   contains "$output" '25 passed, 0 failed'
 }
 

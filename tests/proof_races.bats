@@ -19,7 +19,7 @@ racy() { ADSM_ASSUME_TRANSLATED=1 "$TSAN/racy" "$1"; }
 }
 
 @test "generated programs have no race" {
-  ADSMCC=$TSAN/bin/adsmcc EXTRA_FLAGS='-g -Xcompiler -fsanitize=thread' WITHOUT=graphs build_batch {4..49..5}
+  ADSMCC=$TSAN/bin/adsmcc EXTRA_FLAGS='-g -Xcompiler -fsanitize=thread' build_batch {4..49..5}
   run -0 faults 'ADSM_PROTOCOL=rolling ADSM_PROTOCOL=lazy' 10
   [[ -z $output ]]
 }

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 enum { GAVE_UP = 3, WRONG_VALUE = 4 };
+enum { SMALL = 16 };
 
 [[noreturn]] static void end_with(int status, const char *what, int line) {
   fprintf(stderr, "mixed: %s, at line %d\n", what, line);
@@ -70,6 +71,12 @@ static void step_on_host(Buffer &buffer) {
 static void step_on_device(Buffer &buffer, cudaStream_t stream) {
   LAUNCH(step_closed<<<1, 1, 0, stream>>>(buffer.words));
   buffer.count_step();
+}
+
+static void finish(Buffer &buffer, cudaStream_t stream) {
+  TRY(cudaStreamSynchronize(stream));
+  CHECK(buffer);
+  TRY(cudaFree(buffer.words.at));
 }
 
 #endif

@@ -8,18 +8,13 @@
 #include <thread>
 #include <vector>
 
-#include "buffer.h"
+#include "callbacks.h"
+#include "graphs.h"
 
 extern "C" void step_untranslated(unsigned *words, int count);
 
 // Large enough for the runtime's worker threads, and for reading ahead.
-enum { SMALL = 16, LARGE = 160, LARGE_STRIDE = 4096 };
-
-static void finish(Buffer &buffer, cudaStream_t stream) {
-  TRY(cudaStreamSynchronize(stream));
-  CHECK(buffer);
-  TRY(cudaFree(buffer.words.at));
-}
+enum { LARGE = 160, LARGE_STRIDE = 4096 };
 
 static void use_two_streams(cudaStream_t stream) {
   Buffer small = allocate(SMALL), large = allocate(LARGE, LARGE_STRIDE);
@@ -47,6 +42,9 @@ static void launch_in_other_ways(cudaStream_t stream) {
   step_on_host(buffer);
   void *arguments[] = {&buffer.words};
   TRY(cudaLaunchKernel((const void *)step_closed, 1, 1, arguments, 0, stream));
+  buffer.count_step();
+  const cudaLaunchConfig_t config = {1, 1, 0, stream};
+  TRY(cudaLaunchKernelEx(&config, step_open, shared));
   buffer.count_step();
   finish(buffer, stream);
   TRY(cudaFree(shared));
@@ -99,48 +97,6 @@ static void use_containers(cudaStream_t stream) {
   CHECK(node);
 }
 
-static cudaGraph_t built_graph(Words words) {
-  cudaGraph_t graph;
-  cudaGraphNode_t node;
-  void *arguments[] = {&words};
-  const cudaKernelNodeParams parameters = {(void *)step_closed, 1, 1, 0, arguments, NULL};
-  TRY(cudaGraphCreate(&graph, 0));
-  TRY(cudaGraphAddKernelNode(&node, graph, NULL, 0, &parameters));
-  return graph;
-}
-
-static cudaGraph_t captured_graph(Words words, cudaStream_t stream) {
-  cudaGraph_t graph;
-  TRY(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal));
-  LAUNCH(step_closed<<<1, 1, 0, stream>>>(words));
-  TRY(cudaStreamEndCapture(stream, &graph));
-  return graph;
-}
-
-static void replay(cudaGraph_t graph, Buffer &buffer, cudaStream_t stream) {
-  cudaGraphExec_t ready;
-  TRY(cudaGraphInstantiate(&ready, graph, 0));
-  TRY(cudaGraphDestroy(graph));
-  for (int round = 0; round < 2; round++) {
-    step_on_host(buffer);
-    TRY(cudaGraphLaunch(ready, stream));
-    buffer.count_step();
-    TRY(cudaStreamSynchronize(stream));
-  }
-  TRY(cudaGraphExecDestroy(ready));
-  finish(buffer, stream);
-}
-
-static void replay_a_built_graph(cudaStream_t stream) {
-  Buffer buffer = allocate(SMALL);
-  replay(built_graph(buffer.words), buffer, stream);
-}
-
-static void replay_a_captured_graph(cudaStream_t stream) {
-  Buffer buffer = allocate(SMALL);
-  replay(captured_graph(buffer.words, stream), buffer, stream);
-}
-
 static void escape(cudaStream_t stream) {
   // A size of its own keeps the other stages' objects out of the chunk that gets mapped.
   Buffer buffer = allocate(1000);
@@ -148,19 +104,6 @@ static void escape(cudaStream_t stream) {
   TRY(cudaStreamSynchronize(stream));
   step_untranslated(buffer.words.at, buffer.words.count);
   buffer.count_step();
-  step_on_device(buffer, stream);
-  finish(buffer, stream);
-}
-
-static void step_in_callback(void *words) { step_words({(unsigned *)words, SMALL, 100}); }
-
-static void call_back(cudaStream_t stream) {
-  Buffer buffer = allocate(SMALL, 100);
-  step_on_device(buffer, stream);
-#ifndef WITHOUT_callbacks
-  TRY(cudaLaunchHostFunc(stream, step_in_callback, buffer.words.at));
-  buffer.count_step();
-#endif
   step_on_device(buffer, stream);
   finish(buffer, stream);
 }
@@ -178,22 +121,17 @@ static void go_through(std::initializer_list<Stage *> stages) try {
 
 static void go_through_the_unmapped() {
   go_through({use_two_streams, launch_in_other_ways, copy_and_fill, launch_beside_a_reader, use_containers,
-#ifndef WITHOUT_graphs
-              replay_a_built_graph
-#endif
-  });
+              replay_a_built_graph});
 }
 
 // CUDA does not let one thread free while another captures or resets, so a crowd does neither.
 static void go_alone() {
   go_through_the_unmapped();
-#ifndef WITHOUT_graphs
   go_through({replay_a_captured_graph});
-#endif
   go_through({escape});
   allocate(SMALL); // for the reset to free
   TRY(cudaDeviceReset());
-  go_through({launch_in_other_ways, call_back});
+  go_through({launch_in_other_ways, call_back, replay_a_host_node, trade_with_a_polling_kernel});
 }
 
 static void go_in_a_crowd() {
@@ -201,7 +139,7 @@ static void go_in_a_crowd() {
     go_through_the_unmapped();
     go_through({escape});
   }
-  go_through({call_back});
+  go_through({call_back, replay_a_host_node});
 }
 
 int main(int argc, char **argv) {

@@ -14,10 +14,11 @@ $(PROOF)/tsan/ready $(PROOF)/scarce/ready: $(PRODUCTS)
 	$(MAKE) BUILD='$(@D)' CFLAGS='$(VARIANT_FLAGS)' $(addprefix $(@D)/,$(RUNTIME_LIBRARIES))
 	touch $@
 
+MIXED_HEADERS := $(addprefix tests/proof/,buffer.h callbacks.h graphs.h)
 $(PROOF)/tsan/mixed: PROGRAM_FLAGS := -Xcompiler -fsanitize=thread
 $(PROOF)/scarce/mixed: $(call objects,tests/proof/scarcity.c)
-$(PROOF)/%/mixed: tests/proof/mixed.cu tests/proof/buffer.h $(call objects,tests/proof/untranslated.c) $(PROOF)/%/ready
-	$(@D)/bin/adsmcc -deviceemu -O1 -g -w -DWITHOUT_graphs -DWITHOUT_callbacks $(PROGRAM_FLAGS) $(filter %.cu %.o,$^) -o $@
+$(PROOF)/%/mixed: tests/proof/mixed.cu $(MIXED_HEADERS) $(call objects,tests/proof/untranslated.c) $(PROOF)/%/ready
+	$(@D)/bin/adsmcc -deviceemu -O1 -g -w $(PROGRAM_FLAGS) $(filter %.cu %.o,$^) -o $@
 
 $(PROOF)/tsan/racy: tests/proof/racy.c $(PROOF)/tsan/ready
 	$(CC) $(LANGUAGE) $(WARNINGS) $(VARIANT_FLAGS) -include $(@D)/include/adsm/hooks.h -c $< -o $@.o
