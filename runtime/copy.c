@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "heap.h"
+#include "lock.h"
 #include "memory.h"
 #include "work.h"
 
@@ -74,12 +75,26 @@ static bool is_plain_host_memory(const void *pointer) {
          (about.type == cudaMemoryTypeUnregistered || about.type == cudaMemoryTypeHost);
 }
 
+// Work in the thread's own stream follows the legacy stream's. A wait with nothing queued need not.
+static bool await_turn(CUstream stream) {
+  if (stream == cudaStreamLegacy) return !cudaStreamSynchronize(stream);
+  lock_take();
+  struct fence *fence = fence_record(stream);
+  lock_drop();
+  const cudaError_t error = cudaStreamSynchronize(stream);
+  lock_take();
+  const bool has_come = !error && fence_has_finished(fence);
+  fence_drop(fence);
+  lock_drop();
+  return has_come;
+}
+
 bool copy_on_host(void *to, const void *from, size_t size, enum cudaMemcpyKind kind, CUstream stream) {
   const uintptr_t begin = (uintptr_t)from;
   struct object *object = heap_find(begin);
   if (!object || (unsigned)kind > cudaMemcpyDefault || size > object_end(object) - begin) return false;
   if (!blocks_allow(blocks_touching(object, begin, begin + size), CLEAN) || !is_plain_host_memory(to) ||
-      cudaStreamSynchronize(stream))
+      !await_turn(stream))
     return false;
   const adsmMark mark = adsmAcquireBytes(begin, size, ADSM_READING);
   memcpy(to, from, size);

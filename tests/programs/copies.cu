@@ -90,6 +90,18 @@ static void memsets(cudaStream_t stream) {
   EXPECT(p[N / 2] + p[BLOCK_INTS], BLOCK_INTS + 1);
 }
 
+static __global__ void raise_flag(int *flag) { *flag = 1; }
+
+// The source is current on the host, so the copy itself has no need of the device.
+static void blocking_copy_follows_the_legacy_stream() {
+  int *from = dirty(7), *flag, value = 0;
+  ok(cudaMallocHost(&flag, sizeof *flag));
+  *flag = 0;
+  raise_flag<<<1, 1, 0, cudaStreamLegacy>>>(flag);
+  ok(cudaMemcpy(&value, from, sizeof value, cudaMemcpyDefault));
+  EXPECT(value + *flag, 8);
+}
+
 static void refusals() {
   int *p = dirty(1);
   EXPECT(cudaMemset(p, 0, SIZE + 1), cudaErrorInvalidValue);
@@ -106,6 +118,7 @@ int main() {
   symbols(stream);
   pitched(stream);
   memsets(stream);
+  blocking_copy_follows_the_legacy_stream();
   refusals();
   puts("ok");
 }
