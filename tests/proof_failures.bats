@@ -15,7 +15,8 @@ at_least() {
   ADSM_STATS=stats.json run -0 "$MIXED"
   contains "$output" 'all right'
   (($(counter bytes_to_device) > 2000000 && $(counter bytes_to_host) > 2000000))
-  (($(counter mapped_objects) == 1))
+  # One escapes, two are called back with, and two are traded with a polling kernel.
+  (($(counter mapped_objects) == 5))
 }
 
 @test "no failed CUDA call gives stale data, a crash or a hang" {

@@ -44,7 +44,8 @@ static void launch_in_other_ways(cudaStream_t stream) {
   TRY(cudaLaunchKernel((const void *)step_closed, 1, 1, arguments, 0, stream));
   buffer.count_step();
   const cudaLaunchConfig_t config = {1, 1, 0, stream};
-  TRY(cudaLaunchKernelEx(&config, step_open, shared));
+  arguments[0] = &shared;
+  TRY(cudaLaunchKernelExC(&config, (const void *)step_open, arguments));
   buffer.count_step();
   finish(buffer, stream);
   TRY(cudaFree(shared));
