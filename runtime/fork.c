@@ -28,8 +28,12 @@ static void in_child(void) {
   if (driver.context) leave_device();
 }
 
-void fork_start(void) { pthread_atfork(NULL, NULL, in_child); }
+static void add_handlers(void (*prepare)(void), void (*parent)(void), void (*child)(void)) {
+  if (pthread_atfork(prepare, parent, child)) report_fatal("out of host memory");
+}
+
+void fork_start(void) { add_handlers(NULL, NULL, in_child); }
 
 // Handlers that prepare run latest first. This one comes after CUDA's own, whose locks a holder of ours may
 // be about to need.
-void fork_guard_states(void) { pthread_atfork(lock_take_for_fork, lock_drop_after_fork, NULL); }
+void fork_guard_states(void) { add_handlers(lock_take_for_fork, lock_drop_after_fork, NULL); }

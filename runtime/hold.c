@@ -26,7 +26,7 @@ struct stack {
 static TAILQ_HEAD(, stack) stacks = TAILQ_HEAD_INITIALIZER(stacks);
 static _Thread_local struct stack own;
 static pthread_key_t exit_key;
-static bool has_membarrier;
+static bool has_exit_key, has_membarrier;
 
 static void leave(void *stack) {
   (void)stack;
@@ -41,7 +41,7 @@ static void leave(void *stack) {
 
 // Registering is quick while the process has one thread, and takes milliseconds later.
 __attribute__((constructor(101))) static void start(void) {
-  pthread_key_create(&exit_key, leave);
+  has_exit_key = pthread_key_create(&exit_key, leave) == 0;
   has_membarrier = syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0;
 }
 
@@ -49,7 +49,8 @@ static void make_room(void) {
   lock_take();
   if (!own.entries) {
     TAILQ_INSERT_TAIL(&stacks, &own, link);
-    pthread_setspecific(exit_key, &own);
+    // Otherwise the stack would stay listed after its thread had ended.
+    if (!has_exit_key || pthread_setspecific(exit_key, &own)) report_fatal("out of thread-specific storage");
   }
   own.entries = report_grow(own.entries, own.capacity, &own.capacity, sizeof *own.entries);
   lock_drop();

@@ -6,9 +6,9 @@ MIXED=$BUILD/proof/scarce/mixed
 
 sweep() { "$ROOT/tests/proof/sweep" "$1" "${2:-$MIXED}"; }
 
-# at_least COUNT: the sweep that was just run failed that many calls, and saw both good ends.
+# at_least COUNT: the sweep that was just run failed that many calls, and some of them stopped the program.
 at_least() {
-  [[ $output =~ ^([0-9]+)\ failures:\ [1-9][0-9]*\ ended\ right,\ [1-9] ]] && ((BASH_REMATCH[1] >= $1))
+  [[ $output =~ ^([0-9]+)\ failures:\ [0-9]+\ ended\ right,\ [1-9] ]] && ((BASH_REMATCH[1] >= $1))
 }
 
 @test "the mixed workload moves its data, and maps only what it must" {
