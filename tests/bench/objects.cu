@@ -10,7 +10,7 @@
 #include <chrono>
 #include <vector>
 
-enum { FEW = 10, MANY = 100000, IDLE_SIZE = 200, ROUNDS = 7, LAUNCHES = 2000 };
+enum { FEW = 10, MANY = 100000, IDLE_SIZE = 200, ROUNDS = 11, LAUNCHES = 5000 };
 enum { ALLOCATIONS = 1000000, LIVE = 1000, SAMPLES = 10, LAUNCH_PERIOD = 100, LARGE_PERIOD = 1000 };
 
 static void must(bool holds, const char *what) {
