@@ -1,9 +1,13 @@
 // What it costs to have many objects. `objects launches` times launches beside ten idle objects and beside
-// 100,000. `objects churn` watches memory over a million allocations and frees.
+// 100,000, and `objects instructions` counts what they execute, which no other load disturbs.
+// `objects churn` watches memory over a million allocations and frees.
 #include <adsm.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ptrace.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -51,15 +55,25 @@ struct Case {
   std::vector<double> beside_few, beside_many;
 };
 
+static Counter *new_counter() {
+  Counter *counter = (Counter *)allocate(sizeof *counter);
+  counter->address = &counter->value;
+  return counter;
+}
+
+static void launch(const Case &each, Counter *counter) {
+  if (each.is_open)
+    count_open<<<1, 1>>>(counter);
+  else
+    count_closed<<<1, 1>>>(&counter->value);
+}
+
 // In a round trip the host counts too, so the counter crosses the bus both ways for each launch.
 static double time_launches(const Case &each, Counter *counter, int launches) {
   counter->value = 0;
   const double start = microseconds();
   for (int i = 0; i < launches; i++) {
-    if (each.is_open)
-      count_open<<<1, 1>>>(counter);
-    else
-      count_closed<<<1, 1>>>(&counter->value);
+    launch(each, counter);
     if (!each.is_round_trip) continue;
     wait_for_device();
     counter->value++;
@@ -90,8 +104,7 @@ static void compare_launches() {
                   {"closed, round trip", false, true},
                   {"open, queued", true, false},
                   {"open, round trip", true, true}};
-  Counter *counter = (Counter *)allocate(sizeof *counter);
-  counter->address = &counter->value;
+  Counter *counter = new_counter();
   std::vector<int *> idle;
   for (int round = 0; round < ROUNDS; round++) {
     keep_idle(idle, FEW);
@@ -105,6 +118,49 @@ static void compare_launches() {
     const double few = median(each.beside_few), many = median(each.beside_many);
     printf("| %s | %.2f | %.2f | %.2f |\n", each.name, few, many, many / few);
   }
+}
+
+// It queues behind another, since the first after a wait makes the emulator start a thread.
+static void launch_between_signals(const Case &each, Counter *counter) {
+  time_launches(each, counter, 3);
+  counter->value = 0;
+  launch(each, counter);
+  raise(SIGUSR1);
+  launch(each, counter);
+  raise(SIGUSR1);
+  wait_for_device();
+  must(counter->value == 2, "the count is wrong");
+}
+
+static void be_stepped() {
+  must(!ptrace(PTRACE_TRACEME, 0, NULL, NULL), "tracing is not allowed");
+  const Case cases[] = {{"closed", false, true}, {"open", true, true}};
+  Counter *counter = new_counter();
+  std::vector<int *> idle;
+  puts("| idle objects | kernel | instructions |\n|--:|---|--:|");
+  for (const int count : {FEW, MANY}) {
+    keep_idle(idle, count);
+    for (const Case &each : cases) {
+      printf("| %d | %s | ", count, each.name);
+      fflush(stdout);
+      launch_between_signals(each, counter);
+    }
+  }
+}
+
+// Steps the child from one SIGUSR1 to the next, and ends its row with the count.
+static void compare_instructions() {
+  const pid_t child = fork();
+  if (child == 0) return be_stepped();
+  int status = 0;
+  for (long steps = 0; waitpid(child, &status, 0) == child && WIFSTOPPED(status);) {
+    const int signal = WSTOPSIG(status);
+    if (signal == SIGUSR1 && steps) dprintf(STDOUT_FILENO, "%ld |\n", steps);
+    steps = signal == SIGUSR1 ? !steps : steps + (signal == SIGTRAP);
+    const long passed_on = signal == SIGUSR1 || signal == SIGTRAP ? 0 : signal;
+    ptrace(steps ? PTRACE_SINGLESTEP : PTRACE_CONT, child, NULL, passed_on);
+  }
+  _exit(child < 0 || status != 0);
 }
 
 static void print_memory(int allocations) {
@@ -146,10 +202,12 @@ static void churn() {
 }
 
 int main(int argc, char **argv) {
-  const bool launches = argc == 2 && strcmp(argv[1], "launches") == 0;
-  if (!launches && (argc != 2 || strcmp(argv[1], "churn") != 0)) {
-    fputs("usage: objects launches | churn\n", stderr);
-    return 2;
-  }
-  launches ? compare_launches() : churn();
+  const struct {
+    const char *name;
+    void (*run)();
+  } modes[] = {{"launches", compare_launches}, {"instructions", compare_instructions}, {"churn", churn}};
+  for (const auto &mode : modes)
+    if (argc == 2 && strcmp(argv[1], mode.name) == 0) return mode.run(), 0;
+  fputs("usage: objects launches | instructions | churn\n", stderr);
+  return 2;
 }
