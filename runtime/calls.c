@@ -101,7 +101,8 @@ static void join_group(struct call *call) {
 }
 
 static void close_group(struct call *call) {
-  if (!group.depth || --group.depth) return;
+  if (!group.depth) return;
+  if (--group.depth) return;
   touches_free(&call->work.touches);
   call->work = group.work;
   group.work = (struct pending){0};

@@ -43,7 +43,7 @@ static struct node_work read_kernel(CUgraphNode node) {
 }
 
 static struct node_work read_copy(CUgraphNode node) {
-  CUDA_MEMCPY3D copy = {0};
+  CUDA_MEMCPY3D copy = {.srcMemoryType = CU_MEMORYTYPE_HOST, .dstMemoryType = CU_MEMORYTYPE_HOST};
   return driver.cuGraphMemcpyNodeGetParams(node, &copy) ? unknown : node_of_copy(&copy);
 }
 

@@ -131,7 +131,7 @@ static void search_type(struct search *search, const struct type *type) {
   type = element_type(type);
   const struct record *record = type->record;
   if (type->target && type->target->record && starts_with(type->target->record->name, "CUstream")) return;
-  if (type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE) {
+  if (type->target && (type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE)) {
     if (type->target->kind == TYPE_FUNCTION || holds_pointers(type->target))
       give_up(search, "an argument leads to further pointers");
     else
