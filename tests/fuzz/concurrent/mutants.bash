@@ -13,5 +13,7 @@ mutant 'a held block is merged before its kernel has run' work.c \
   'work->lease.twins.each.count || outcome == AWAITED' 'outcome == AWAITED'
 mutant "a launch does not wait for another thread's merge" lease.c \
   'meets_twin(touches) || meets_claim(touches)' 'meets_claim(touches)'
-mutant 'an object is mapped without waiting for the work on it' mapped.c \
-  'await_work_on(object->extent) || ' ''
+mutant "a graph's update is ignored" graphs.c \
+  'read_graph(handle, graph, false);' ''
+mutant "a change to an executable graph's node is ignored" graphs.c \
+  'set_part(executable, node, &work);' ';'
