@@ -12,9 +12,11 @@
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local int program_errno;
 static _Thread_local int program_cancel_state;
+static _Thread_local bool is_ours;
 
 void lock_take(void) {
   program_errno = errno;
+  is_ours = true;
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &program_cancel_state);
   pthread_mutex_lock(&mutex);
   driver_enter();
@@ -26,8 +28,11 @@ void lock_drop(void) {
   driver_leave();
   pthread_mutex_unlock(&mutex);
   pthread_setcancelstate(program_cancel_state, NULL);
+  is_ours = false;
   errno = program_errno;
 }
+
+bool lock_is_ours(void) { return is_ours; }
 
 void lock_take_for_fork(void) {
   lock_take();

@@ -5,9 +5,13 @@
 #ifndef ADSM_LOCK_H
 #define ADSM_LOCK_H
 
+#include <stdbool.h>
+
 // These also enter and leave the driver, and keep errno.
 void lock_take(void);
 void lock_drop(void);
+// Whether this thread has the lock, or is on its way to it.
+bool lock_is_ours(void);
 
 // For a wait that nothing signals the end of: drops the lock for a moment, and tells the time, which is never
 // 0.

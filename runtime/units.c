@@ -204,6 +204,8 @@ static void note_found_variable(struct claim claim) {
 }
 
 void units_note_symbol(const char *name, const void *address) {
+  // The program has interposed a function that the runtime calls, and is looking up the C library's own.
+  if (lock_is_ours()) return;
   const enum foreign_place place = foreign_place_of(address);
   lock_take();
   if (place == FOREIGN_VARIABLE) note_found_variable((struct claim){name, "a module that dlsym looks into"});

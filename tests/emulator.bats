@@ -96,13 +96,14 @@ write_ptx() {
 @test "the calls that can fail are counted, and the chosen one fails with no effect" {
   process=$(built only/process)
   ADSMEMU_FAIL_CALL=0 run -0 "$process" calls
-  contains "$output" 'adsm emulator: 4 calls can fail'
-  printed=('' '2 ' '0 999 0 0 2' '0 0 701 0 1' '0 0 0 999 0' '0 0 0 0 12')
-  for call in {1..5}; do
+  contains "$output" 'adsm emulator: 5 calls can fail'
+  # The second is the runtime's own: the hook of a driver call looks the driver up.
+  printed=('' '2 ' '0 3 3 0 2' '0 999 0 0 2' '0 0 701 0 1' '0 0 0 999 0' '0 0 0 0 12')
+  for call in {1..6}; do
     [ "$(ADSMEMU_FAIL_CALL=$call "$process" calls 2>"errors$call")" = "${printed[call]}" ]
   done
   contains "$(<errors1)" 'failing call 1, cudaMalloc, with cudaErrorMemoryAllocation'
-  [ ! -s errors5 ]
+  [ ! -s errors6 ]
 }
 
 @test "a second device has its own memory, and reaches the first one's only as a peer" {

@@ -255,3 +255,22 @@ int drop(int *p) { return cudaFree(p); }' >drop.cpp
   run -0 adsmcc -run main.o plain.o "$BUILD/emu/device.o" -o program
   [[ ${#lines[@]} == 1 ]]
 }
+
+@test "a program may interpose the C library's functions that the runtime calls" {
+  cat >main.c <<'END'
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <pthread.h>
+#include "device.h"
+static unsigned long locks;
+int pthread_mutex_lock(pthread_mutex_t *mutex) {
+  static int (*real)(pthread_mutex_t *);
+  if (!real) *(void **)&real = dlsym(RTLD_NEXT, "pthread_mutex_lock");
+  locks++;
+  return real(mutex);
+}
+int main(void) { return counted(N, 5)[0] != 5 || !locks; }
+END
+  build_with_device main.c
+  runs_with 0
+}
