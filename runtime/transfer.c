@@ -172,27 +172,30 @@ static void carry_as_worker(unsigned worker) {
   driver_leave();
 }
 
-static size_t begin(enum direction direction, size_t helpers) {
+// Returns whether any helper has started.
+static bool begin(enum direction direction, size_t helpers) {
   current_direction = direction;
   next_load = 0;
-  if (helpers) workers_start(carry_as_worker, (unsigned)smaller(helpers, MAX_WORKERS));
-  return gathered;
+  return helpers && workers_start(carry_as_worker, (unsigned)smaller(helpers, MAX_WORKERS));
 }
 
-static void end(bool helped) {
-  carry_loads(&lanes[0]);
-  if (helped) workers_finish();
+static size_t end(bool is_helped) {
+  const size_t size = gathered;
+  if (is_helped) workers_finish();
   pieces.count = loads.count = gathered = 0;
-}
-
-size_t transfer_run(enum direction direction) {
-  const size_t helpers = loads.count ? (loads.count - 1) / LOADS_PER_THREAD : 0;
-  const size_t size = begin(direction, helpers);
-  end(helpers > 0);
   return size;
 }
 
-size_t transfer_start_to_host(void) { return begin(TO_HOST, 1 + loads.count / LOADS_PER_THREAD); }
+size_t transfer_run(enum direction direction) {
+  const bool is_helped = begin(direction, loads.count ? (loads.count - 1) / LOADS_PER_THREAD : 0);
+  carry_loads(&lanes[0]);
+  return end(is_helped);
+}
+
+size_t transfer_start_to_host(void) {
+  if (!begin(TO_HOST, 1 + loads.count / LOADS_PER_THREAD)) carry_loads(&lanes[0]);
+  return gathered;
+}
 
 void transfer_finish(void) { end(true); }
 

@@ -20,6 +20,7 @@ void transfer_add_row(uintptr_t device, void *host, size_t size);
 size_t transfer_run(enum direction direction);
 
 // Begins to move them to the host on other threads. transfer_finish must come before any other call.
+// It only waits, since a stream's callback may be the one to call it, and must not call CUDA.
 size_t transfer_start_to_host(void);
 void transfer_finish(void);
 

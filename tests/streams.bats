@@ -191,3 +191,30 @@ END
   ADSM_STATS=stats.json timeout 60 ./program
   (($(counter mapped_objects) == 0))
 }
+
+# On one core, nothing but the program's own threads can move what is read ahead.
+@test "a callback's thread is not left to finish a transfer" {
+  cat >main.cu <<'END'
+#include <unistd.h>
+#include <atomic>
+#include "device.h"
+static std::atomic<int> stage;
+static void count(void *cell) {
+  for (stage = 1; stage != 2;) usleep(100);
+  ++*(int *)cell;
+  stage = 3;
+}
+int main() {
+  int *cell = counted(1, 5), *large = counted(1 << 22, 0);
+  cudaStream_t stream;
+  cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+  cudaLaunchHostFunc(stream, count, cell);
+  while (stage != 1) usleep(100);
+  for (volatile int at = 0; at < 1 << 16; at = at + (1 << 14)) EXPECT(large[at], at);
+  for (stage = 2; stage != 3;) usleep(100);
+  EXPECT(*cell, 6);
+}
+END
+  build_with_device main.cu
+  run -0 timeout 20 taskset -c "$(sed -n 's/^Cpus_allowed_list:\s*\([0-9]*\).*/\1/p' /proc/self/status)" ./program
+}
