@@ -1,74 +1,13 @@
 #include "command.h"
 
-#include <stddef.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "own_options.h"
 #include "system.h"
+#include "words.h"
 
-static const struct own_option {
-  const char *names, *shown, *help;
-  size_t flag; // where in struct command, unless it takes a value
-} own_options[] = {
-    {"-deviceemu --device-emulation", "-deviceemu", "build for the CPU emulator, which needs no GPU",
-     offsetof(struct command, emulates)},
-    {"--adsm-emit=*", "--adsm-emit=DIR", "write the translated sources into DIR, and stop", 0},
-    {"--adsm-models=*", "--adsm-models=FILE", "add models of library functions; see adsm-models(5)", 0},
-    {"--adsm-diff", "--adsm-diff", "print the translation as a unified diff, and stop",
-     offsetof(struct command, diffs)},
-    {"--adsm-explain", "--adsm-explain", "print a remark for each decision",
-     offsetof(struct command, explains)},
-};
-
-void command_print_help(void) {
-  puts(
-      "Usage: adsmcc [nvcc's options and files]\n"
-      "       adsmcc COMPILER [its options and files]\n\n"
-      "Compiles CUDA programs in which the CPU and the GPU share one pointer, with no cudaMemcpy and no page\n"
-      "faults. COMPILER is nvcc, gcc, g++, cc, c++, clang, clang++ or an MPI wrapper.\n\nOptions of its own:");
-  for (size_t i = 0; i < COUNT_OF(own_options); i++)
-    printf("  %-20s%s\n", own_options[i].shown, own_options[i].help);
-  puts(
-      "  --help, --version\n\nADSMCC_FLAGS adds options to every call. See adsmcc(1), adsm(3) and nvcc --help.");
-}
-
-static _Noreturn void reject(const char *word) {
-  struct text valid = {0};
-  for (size_t i = 0; i < COUNT_OF(own_options); i++)
-    if (starts_with(own_options[i].shown, "--adsm-"))
-      text_print(&valid, "%s%s", valid.size ? ", " : "", own_options[i].shown);
-  fail("%s is not an option; the --adsm- options are %s", word, valid.bytes);
-}
-
-static void take_path(struct command *command, const char *word) {
-  const char *path = strchr(word, '=') + 1;
-  const bool is_folder = starts_with(word, "--adsm-emit=");
-  if (!*path) fail("%s needs a %s", word, is_folder ? "folder" : "file");
-  if (is_folder)
-    command->emit_folder = path;
-  else
-    PUSH(command->model_files, path);
-}
-
-static bool take_own_option(struct command *command, const char *word) {
-  for (const struct own_option *option = own_options; option < own_options + COUNT_OF(own_options);
-       option++) {
-    if (!is_among(word, option->names)) continue;
-    if (option->flag)
-      *(bool *)((char *)command + option->flag) = true;
-    else
-      take_path(command, word);
-    return true;
-  }
-  if (is_among(word, "--adsm* -adsm*")) reject(word);
-  if (command->compiler) return false; // the launcher form answers as its compiler does
-  command->wants_help |= is_among(word, "--help -h");
-  command->wants_version |= is_among(word, "--version -V");
-  return is_among(word, "--help -h --version -V");
-}
-
-static bool names_compiler(const char *word) {
+bool names_compiler(const char *word) {
   const char *name = base_name(word), *after_target = strstr(name, "-gnu-");
   if (after_target) name = after_target + strlen("-gnu-");
   if (is_among(name, "mpicc.* mpicxx.* mpic++.*") && is_among(strchr(name, '.'), ".openmpi .mpich"))
@@ -116,48 +55,108 @@ static void take_options_file(struct command *command, const char *path, unsigne
   enum { MAX_DEPTH = 15 };
   if (depth == MAX_DEPTH) fail("options files nest more than %d deep at %s", MAX_DEPTH, path);
   const struct text contents = file_read(path);
-  take_words(command, split_words(text_string(&contents)), depth + 1);
+  const char *text = without_byte_order_mark(contents.bytes);
+  take_words(command, words_split(text, command->is_nvcc ? QUOTING_NVCC_FILE : QUOTING_GCC_FILE), depth + 1);
+}
+
+static struct argument read_argument(const struct command *command, strings words, size_t *at) {
+  const char *word = words.items[*at];
+  struct argument argument = {.role = ROLE_OTHER_FILE, .value = word};
+  PUSH(argument.words, word);
+  if (*word == '@' && !command->is_nvcc && file_is_readable(word + 1))
+    return (struct argument){.role = ROLE_OPTIONS_FILE, .value = word + 1};
+  if (*word != '-' || !word[1]) return argument;
+  const struct option *option = option_find(word, command->is_nvcc, &argument.value);
+  argument.role = option ? option->role : ROLE_PLAIN;
+  if (!option || option->arity == FLAG || argument.value) return argument;
+  if (++*at == words.count) fail("%s needs a value", word);
+  PUSH(argument.words, argument.value = words.items[*at]);
+  return argument;
 }
 
 static void take_words(struct command *command, strings words, unsigned depth) {
   for (size_t at = 0; at < words.count; at++) {
-    const char *word = words.items[at];
-    if (take_own_option(command, word)) continue;
-    struct argument argument = {.role = ROLE_OTHER_FILE, .value = word};
-    PUSH(argument.words, word);
-    if (*word == '@' && !command->is_nvcc)
-      argument = (struct argument){.role = ROLE_OPTIONS_FILE, .value = word + 1};
-    if (*word == '-' && word[1]) {
-      const struct option *option = option_find(word, command->is_nvcc, &argument.value);
-      argument.role = option ? option->role : ROLE_PLAIN;
-      const bool lacks_value = option && option->arity != FLAG && !argument.value;
-      if (lacks_value && at + 1 == words.count) fail("%s needs a value", word);
-      if (lacks_value) PUSH(argument.words, argument.value = words.items[++at]);
-    }
+    if (own_option_take(command, words.items[at])) continue;
+    const struct argument argument = read_argument(command, words, &at);
+    const strings files = argument_values(command, &argument, ROLE_OPTIONS_FILE);
+    EACH(path, files) take_options_file(command, *path, depth);
     if (argument.role != ROLE_OPTIONS_FILE) PUSH(command->arguments, argument);
-    char *paths = argument.role == ROLE_OPTIONS_FILE ? (char *)format("%s", argument.value) : NULL;
-    while (paths) take_options_file(command, strsep(&paths, command->is_nvcc ? "," : ""), depth);
   }
 }
 
-struct command command_parse(int count, char *const *given) {
-  struct command command = {.is_nvcc = true};
-  strings words = {0};
-  for (int i = 1; i < count; i++) {
-    const bool is_ours = is_among(given[i], "--adsm* -deviceemu");
-    if (!words.count && is_ours)
-      take_own_option(&command, given[i]);
-    else if (!words.count && !command.compiler && names_compiler(given[i]))
-      command.compiler = given[i];
-    else
-      PUSH(words, given[i]);
+// nvcc must not add these a second time, nor add them to the steps that are adsmcc's own.
+static void take_nvcc_variable(struct command *command, const char *name) {
+  const char *value = command->is_nvcc ? getenv(name) : NULL;
+  if (!value || command->errand == ERRAND_WRAP) return;
+  take_words(command, words_split(value, QUOTING_NVCC_VARIABLE), 0);
+  unsetenv(name);
+}
+
+// Our own options and a compiler may come ahead of the rest. So may adsmcc, as its own launcher.
+static strings take_head(struct command *command, int count, char *const *given) {
+  int at = 1;
+  if (names_compiler(base_name(given[0]))) command->compiler = base_name(given[0]);
+  for (; at < count && command->errand != ERRAND_WRAP; at++) {
+    const char *word = given[at];
+    if (is_among(word, "--adsm* -deviceemu")) {
+      own_option_take(command, word);
+      PUSH(command->own_words, word);
+    } else if (!command->compiler && names_compiler(word)) {
+      command->compiler = word;
+    } else if (command->compiler || !equal(base_name(word), "adsmcc")) {
+      break;
+    }
   }
-  if (command.compiler) command.is_nvcc = equal(base_name(command.compiler), "nvcc");
+  strings rest = {0};
+  for (; at < count; at++) PUSH(rest, given[at]);
+  return rest;
+}
+
+struct command command_parse(int count, char *const *given) {
+  struct command command = {0};
+  const strings rest = take_head(&command, count, given);
   const char *extra = getenv("ADSMCC_FLAGS");
-  take_words(&command, words, 0);
-  take_words(&command, split_words(extra ? extra : ""), 0);
+  command.is_nvcc = !command.compiler || equal(base_name(command.compiler), "nvcc");
+  take_nvcc_variable(&command, "NVCC_PREPEND_FLAGS");
+  if (command.errand == ERRAND_WRAP)
+    command.wrapped = rest;
+  else
+    take_words(&command, rest, 0);
+  take_words(&command, words_split(extra ? extra : "", QUOTING_SHELL), 0);
+  take_nvcc_variable(&command, "NVCC_APPEND_FLAGS");
   classify_files(&command);
   return command;
+}
+
+strings argument_values(const struct command *command, const struct argument *argument, enum role role) {
+  return argument->role == role ? words_between(argument->value, command->is_nvcc ? "," : "") : (strings){0};
+}
+
+strings command_values(const struct command *command, enum role role) {
+  strings values = {0};
+  EACH(argument, command->arguments) add_list(&values, argument_values(command, argument, role));
+  return values;
+}
+
+const char *command_value(const struct command *command, enum role role) {
+  const struct argument *argument = command_find(command, role);
+  return argument ? argument->value : NULL;
+}
+
+bool command_has(const struct command *command, role_set roles) {
+  EACH(argument, command->arguments)
+    if (roles & ROLES(argument->role)) return true;
+  return false;
+}
+
+bool command_has_host_flag(const struct command *command, const char *patterns) {
+  EACH(argument, command->arguments) {
+    const bool is_list =
+        command->is_nvcc && is_among(argument->words.items[0], "-Xcompiler* --compiler-options*");
+    const char *text = is_list && argument->value ? argument->value : argument->words.items[0];
+    if (words_contain(words_between(text, is_list ? ", \"" : ""), patterns)) return true;
+  }
+  return false;
 }
 
 const struct argument *command_find(const struct command *command, enum role role) {
@@ -173,7 +172,7 @@ size_t command_count(const struct command *command, enum role role) {
   return count;
 }
 
-strings command_words(const struct command *command, uint32_t left_out) {
+strings command_words(const struct command *command, role_set left_out) {
   strings words = {0};
   EACH(argument, command->arguments)
     if (!(left_out & ROLES(argument->role))) add_list(&words, argument->words);

@@ -3,18 +3,21 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "flags.h"
+#include "hints/hints.h"
 #include "scratch.h"
 #include "source.h"
 #include "system.h"
 #include "toolchain.h"
+#include "words.h"
 
 // The compiler's own message is the better one, if it has any.
 static int report_failure(const struct command *command, const struct argument *source, const char *why) {
   struct run run = {.words = compiler_of(command)};
-  add_list(&run.words, compile_flags(command, ROLES(ROLE_DEPENDENCIES) | ROLES(ROLE_KEEP)));
+  add_list(&run.words, compile_flags(command, REPORT_ROLES));
   if (source->language_name) ADD(run.words, "-x", source->language_name);
   ADD(run.words, "-c", source->value, "-o", format("%s/unused.o", scratch_folder()));
-  const int status = run_tool(run);
+  const int status = hints_run(command, run);
   if (!status) fail("%s cannot be translated: %s", source->value, why);
   return status;
 }
@@ -97,15 +100,7 @@ static void check_targets(const struct command *command, const replacements *fil
   }
 }
 
-static void print_word(const char *word) {
-  if (!word[strcspn(word, " \t\n'\"\\$`&|;<>()*?[]#~")]) {
-    printf("%s ", word);
-    return;
-  }
-  putchar('\'');
-  for (; *word; word++) fputs(*word == '\'' ? "'\\''" : copy_of(word, 1), stdout);
-  printf("' ");
-}
+static void print_word(const char *word) { printf("%s ", word_for_shell(word)); }
 
 // What a plain compiler needs, ahead of the user's own options.
 static void print_flags(const struct command *command, const char *root) {

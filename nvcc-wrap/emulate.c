@@ -2,7 +2,9 @@
 
 #include <glob.h>
 
+#include "host_call.h"
 #include "inspect.h"
+#include "outputs.h"
 #include "system.h"
 #include "toolchain.h"
 
@@ -46,12 +48,8 @@ int emulate_kernels(const struct command *command, const char *kept_folder, cons
 
 // Each object registers itself, so nothing calls the device link's code.
 int emulate_device_link(const struct command *command) {
-  const struct argument *output = command_find(command, ROLE_OUTPUT),
-                        *folder = command_find(command, ROLE_OUTPUT_FOLDER);
-  const char *name = output ? output->value : "a_dlink.o";
   strings words = {0};
   if (!is_among(command_find(command, ROLE_ARCHIVE)->words.items[0], "-dlink --device-link")) return 0;
-  ADD(words, "objcopy", "--weaken-symbol=__cudaRegisterFatBinary",
-      folder && *name != '/' ? format("%s/%s", folder->value, name) : name);
+  ADD(words, "objcopy", "--weaken-symbol=__cudaRegisterFatBinary", output_path(command, "a_dlink.o"));
   return run_tool((struct run){.words = words});
 }

@@ -39,24 +39,14 @@ static void add_file(const struct command *command, const char *path, inputs *al
   keep_users(real, found, all);
 }
 
-// nvcc takes lists with commas.
-static strings values_of(const struct command *command, const struct argument *argument, enum role role) {
-  strings values = {0};
-  for (char *rest = argument->role == role ? (char *)format("%s", argument->value) : NULL; rest;)
-    PUSH(values, strsep(&rest, command->is_nvcc ? "," : ""));
-  return values;
-}
-
 static const char *find_library(const struct command *command, const char *name) {
-  EACH(argument, command->arguments) {
-    const strings folders = values_of(command, argument, ROLE_LIBRARY_FOLDER);
-    EACH(folder, folders) {
-      const char *shared = format("%s/lib%s.so", *folder, name);
-      const char *path = *name == ':'          ? format("%s/%s", *folder, name + 1)
-                         : file_exists(shared) ? shared
-                                               : format("%s/lib%s.a", *folder, name);
-      if (file_exists(path)) return path;
-    }
+  const strings folders = command_values(command, ROLE_LIBRARY_FOLDER);
+  EACH(folder, folders) {
+    const char *shared = format("%s/lib%s.so", *folder, name);
+    const char *path = *name == ':'          ? format("%s/%s", *folder, name + 1)
+                       : file_exists(shared) ? shared
+                                             : format("%s/lib%s.a", *folder, name);
+    if (file_exists(path)) return path;
   }
   return NULL;
 }
@@ -82,7 +72,7 @@ inputs inputs_named(const struct command *command, strings objects) {
   EACH(argument, command->arguments) {
     if (argument->role == ROLE_OTHER_FILE) add_file(command, argument->value, &all);
     if (argument->role == ROLE_AFTER_COMPILING) add_linker_options(command, argument, &all);
-    const strings names = values_of(command, argument, ROLE_LIBRARY);
+    const strings names = argument_values(command, argument, ROLE_LIBRARY);
     EACH(name, names) add_file(command, find_library(command, *name), &all);
   }
   if (inputs_include_stream(command)) PUSH(all, (struct input){.name = "the standard input"});

@@ -69,6 +69,7 @@ static struct input read_object(Elf *elf, const char *name) {
   if (elf_kind(elf) != ELF_K_ELF || !gelf_getehdr(elf, &file) || elf_getshdrstrndx(elf, &names)) return input;
   input.is_readable = true;
   input.is_shared = file.e_type == ET_DYN;
+  input.is_32_bit = gelf_getclass(elf) == ELFCLASS32;
   for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
     GElf_Shdr header;
     const char *title = gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;

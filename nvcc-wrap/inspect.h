@@ -13,7 +13,7 @@ struct symbol {
 // An object, a member of an archive, or a shared library.
 struct input {
   const char *name;
-  bool is_readable, is_translated, is_shared, has_device_code;
+  bool is_readable, is_translated, is_shared, is_32_bit, has_device_code;
   bool is_mixed;               // an object that `ld -r` joined from translated and untranslated ones
   bool may_be_left_out;        // a member that the linker is not known to take
   LIST(struct symbol) symbols; // the global ones

@@ -6,6 +6,8 @@
 
 #include "certificate.h"
 #include "emulate.h"
+#include "hints/hints.h"
+#include "host_call.h"
 #include "inputs.h"
 #include "mpi_binding.h"
 #include "scratch.h"
@@ -78,11 +80,18 @@ static bool is_emulated_library(const struct argument *argument) {
       argument->role == ROLE_LIBRARY && is_among(argument->value, "cuda cudart cudart_static cudadevrt");
   const bool is_file = argument->role == ROLE_OTHER_FILE &&
                        is_among(base_name(argument->value), "libcuda.so* libcudart* libcudadevrt*");
-  return is_library || is_file || argument->role == ROLE_CUDA_RUNTIME;
+  return is_library || is_file || argument->role == ROLE_CUDA_RUNTIME ||
+         argument->role == ROLE_DEVICE_RUNTIME;
+}
+
+// CMake repeats what it saw in a trial link, and this link may need the emulator's other form.
+static bool is_our_emulator(const struct argument *argument) {
+  return argument->role == ROLE_OTHER_FILE &&
+         is_among(base_name(argument->value), "libadsm-emu.a libadsm-emu.so");
 }
 
 static void add_users_arguments(strings *words, const struct command *command, strings objects) {
-  const uint32_t dropped = ROLES(ROLE_LANGUAGE) | ROLES(ROLE_DEPENDENCIES) | ROLES(ROLE_RUN);
+  const role_set dropped = ROLES(ROLE_LANGUAGE) | DEPENDENCY_ROLES | RUN_ROLES;
   size_t next = 0;
   EACH(argument, command->arguments) {
     const bool keeps_language =
@@ -91,21 +100,24 @@ static void add_users_arguments(strings *words, const struct command *command, s
       PUSH(*words, objects.items[next++]);
     else if (keeps_language)
       ADD(*words, "-x", argument->language_name, argument->value, "-x", "none");
-    else if (!(ROLES(argument->role) & dropped) && !(command->emulates && is_emulated_library(argument)))
+    else if (!(ROLES(argument->role) & dropped) &&
+             !(command->emulates && (is_emulated_library(argument) || is_our_emulator(argument))))
       add_list(words, argument->words);
   }
 }
 
-// A host compiler's link gets CUDA's runtime too, since the hooks call it. One that the user named comes
+// A link that would lack CUDA's runtime gets that too, since the hooks call it. One that the user named comes
 // first. Modules that meet in a process must share one emulated device.
 static void add_libraries(strings *words, const struct command *command, const struct plan *plan) {
-  const char *toolkit = find_toolkit(command);
+  const char *libraries = find_toolkit_libraries(command),
+             *chosen = command_value(command, ROLE_CUDA_RUNTIME);
+  const bool lacks_runtime = !command->is_nvcc || (chosen && equal(chosen, "none"));
   PUSH(*words, our_file("lib/libadsm.a"));
   if (command->emulates)
     PUSH(*words, our_file(plan->has_company ? "lib/adsm/libadsm-emu.so" : "lib/libadsm-emu.a"));
   if (command->emulates && command->is_nvcc) ADD(*words, "-cudart", "none", "-cudadevrt", "none", "-nodlink");
-  if (!command->emulates && !command->is_nvcc && toolkit)
-    ADD(*words, format("-L%s/lib64", toolkit), format("-L%s/lib", toolkit), "-lcudart_static");
+  if (!command->emulates && lacks_runtime && libraries)
+    ADD(*words, format("-L%s", libraries), "-lcudart_static");
   ADD(*words, "-lpthread", "-ldl", "-lrt", command->emulates ? "-lm" : NULL);
 }
 
@@ -125,7 +137,7 @@ static strings link_line(const struct command *command, strings objects, const s
 static int link_again(const struct command *command, strings words) {
   struct text output = {0}, errors = {0};
   if (command_find(command, ROLE_RUN)) {
-    add_list(&words, command_words(command, ~ROLES(ROLE_RUN)));
+    add_list(&words, command_words(command, ~RUN_ROLES));
     return run_tool((struct run){.words = words});
   }
   const int status = run_tool((struct run){.words = words, .output = &output, .errors = &errors});
@@ -137,14 +149,14 @@ int link_objects(const struct command *command, strings objects) {
   if (command_find(command, ROLE_ARCHIVE)) {
     strings words = compiler_of(command);
     add_users_arguments(&words, command, objects);
-    const int status = run_tool((struct run){.words = words});
+    const int status = hints_run(command, (struct run){.words = words});
     return status || !command->emulates ? status : emulate_device_link(command);
   }
   const struct plan first = plan_for(command, inputs_named(command, objects));
   struct text trace = {0};
   struct run run = {.words = link_line(command, objects, &first), .output = &trace};
   ADD(run.words, "-Xlinker", "-t", "-Xlinker", "-t");
-  const int status = run_tool(run);
+  const int status = hints_run_link(command, run, objects);
   if (inputs_trace_has_more(text_string(&trace))) fputs(text_string(&trace), stdout);
   if (status || inputs_include_stream(command)) return status;
 

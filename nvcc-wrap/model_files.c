@@ -1,6 +1,5 @@
 #include "model_files.h"
 
-#include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -21,8 +20,6 @@ static void load(const char *path) {
   exit(1);
 }
 
-static int is_model_file(const struct dirent *entry) { return ends_with(entry->d_name, ".models"); }
-
 void model_files_load(const struct command *command) {
   static bool is_loaded;
   if (is_loaded) return;
@@ -30,12 +27,8 @@ void model_files_load(const struct command *command) {
   EACH(path, command->model_files) load(*path);
 
   const char *folder = our_file("share/adsm/models");
-  struct dirent **entries = NULL;
-  const int count = scandir(folder, &entries, is_model_file, alphasort);
-  if (count <= 0) fail("there are no library models in %s; install adsmcc again", folder);
-  for (int i = 0; i < count; i++) {
-    load(format("%s/%s", folder, entries[i]->d_name));
-    free(entries[i]);
-  }
-  free((void *)entries);
+  const strings names = folder_list(folder);
+  if (!names.count) fail("there are no library models in %s; install adsmcc again", folder);
+  EACH(name, names)
+    if (ends_with(*name, ".models")) load(format("%s/%s", folder, *name));
 }

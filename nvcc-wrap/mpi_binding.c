@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "host_call.h"
 #include "model_files.h"
 #include "scratch.h"
 #include "system.h"

@@ -8,7 +8,8 @@ static const struct option nvcc_options[] = {
     {"-c --compile -dw --device-w", FLAG, ROLE_COMPILE_ONLY},
     {"-dc --device-c", FLAG, ROLE_COMPILE_RELOCATABLE},
     {"-rdc --relocatable-device-code", VALUE, ROLE_RELOCATABLE},
-    {"-cuda --cuda -cubin --cubin -fatbin --fatbin -ptx --ptx -optix-ir --optix-ir -ltoir --ltoir -E --preprocess "
+    {"-cuda --cuda", FLAG, ROLE_HOST_TEXT_ONLY},
+    {"-cubin --cubin -fatbin --fatbin -ptx --ptx -optix-ir --optix-ir -ltoir --ltoir -E --preprocess "
      "-M --generate-dependencies -MM --generate-nonsystem-dependencies -dryrun --dryrun -clean --clean-targets "
      "-fdevice-syntax-only --fdevice-syntax-only -code-ls --list-gpu-code -arch-ls --list-gpu-arch",
      FLAG, ROLE_NO_HOST_CODE},
@@ -17,18 +18,22 @@ static const struct option nvcc_options[] = {
     {"-link --link -nodlink --no-device-link", FLAG, ROLE_AFTER_COMPILING},
     {"-Xlinker --linker-options", VALUE, ROLE_AFTER_COMPILING},
     {"-run --run", FLAG, ROLE_RUN},
-    {"-run-args --run-args", VALUE, ROLE_RUN},
+    {"-run-args --run-args", VALUE, ROLE_RUN_ARGUMENTS},
     {"-o --output-file", VALUE, ROLE_OUTPUT},
     {"-odir --output-directory", VALUE, ROLE_OUTPUT_FOLDER},
     {"-x --x", VALUE, ROLE_LANGUAGE},
-    {"-cudart --cudart -cudadevrt --cudadevrt", VALUE, ROLE_CUDA_RUNTIME},
+    {"-cudart --cudart", VALUE, ROLE_CUDA_RUNTIME},
+    {"-cudadevrt --cudadevrt", VALUE, ROLE_DEVICE_RUNTIME},
     {"-ccbin --compiler-bindir", VALUE, ROLE_HOST_COMPILER},
-    {"-MD --generate-dependencies-with-compile -MMD --generate-nonsystem-dependencies-with-compile -MP "
-     "--generate-dependency-targets",
-     FLAG, ROLE_DEPENDENCIES},
-    {"-MF --dependency-output -MT --dependency-target-name", VALUE, ROLE_DEPENDENCIES},
+    {"-MD --generate-dependencies-with-compile -MMD --generate-nonsystem-dependencies-with-compile", FLAG,
+     ROLE_DEPENDENCIES},
+    {"-MF --dependency-output", VALUE, ROLE_DEPENDENCY_FILE},
+    {"-MT --dependency-target-name", VALUE, ROLE_DEPENDENCY_TARGET},
+    {"-MP --generate-dependency-targets", FLAG, ROLE_DEPENDENCY_STYLE},
     {"-keep --keep -save-temps --save-temps", FLAG, ROLE_KEEP},
-    {"-keep-dir --keep-dir", VALUE, ROLE_KEEP},
+    {"-keep-dir --keep-dir", VALUE, ROLE_KEEP_FOLDER},
+    {"-v --verbose", FLAG, ROLE_VERBOSE},
+    {"-time --time", VALUE, ROLE_TIMING},
     {"-g --debug -G --device-debug -lineinfo --generate-line-info", FLAG, ROLE_DEBUG},
     {"-optf --options-file", VALUE, ROLE_OPTIONS_FILE},
     {"-lto", FLAG, ROLE_PLAIN},
@@ -39,7 +44,7 @@ static const struct option nvcc_options[] = {
      "--archive-options -Xptxas --ptxas-options -Xnvlink --nvlink-options -Xcudafe -Xfatbin -Xcicc "
      "-static-global-template-stub --static-global-template-stub -device-entity-has-hidden-visibility "
      "--device-entity-has-hidden-visibility -t --threads -split-compile --split-compile -split-compile-extended "
-     "--split-compile-extended -fdevice-time-trace --fdevice-time-trace -time --time -idp --input-drive-prefix -ddp "
+     "--split-compile-extended -fdevice-time-trace --fdevice-time-trace -idp --input-drive-prefix -ddp "
      "--dependency-drive-prefix -dp --drive-prefix -arch --gpu-architecture -code --gpu-code -gencode "
      "--generate-code -e --entries -maxrregcount --maxrregcount -ftz --ftz -prec-div --prec-div -prec-sqrt "
      "--prec-sqrt -fmad --fmad -default-stream --default-stream -Werror --Werror -qpp-config --qpp-config "
@@ -58,15 +63,19 @@ static const struct option nvcc_options[] = {
 static const struct option host_options[] = {
     {"-c", FLAG, ROLE_COMPILE_ONLY},
     {"-S", FLAG, ROLE_ASSEMBLY_ONLY},
-    {"-E -M -MM -fsyntax-only -###", FLAG, ROLE_NO_HOST_CODE},
+    {"-E -M -MM -fsyntax-only -### -m32 -mx32 -m16", FLAG, ROLE_NO_HOST_CODE},
     {"-r", FLAG, ROLE_ARCHIVE},
     {"-shared", FLAG, ROLE_SHARED},
-    {"-MD -MMD -MP -MG", FLAG, ROLE_DEPENDENCIES},
-    {"-save-temps", FLAG, ROLE_KEEP},
+    {"-MD -MMD", FLAG, ROLE_DEPENDENCIES},
+    {"-MP -MG", FLAG, ROLE_DEPENDENCY_STYLE},
+    {"-save-temps*", FLAG, ROLE_KEEP},
+    {"-v --verbose", FLAG, ROLE_VERBOSE},
     {"-Xlinker -T -u -z -e", VALUE, ROLE_AFTER_COMPILING},
-    {"-Xassembler -Xpreprocessor -Xclang --param --sysroot -target -aux-info -dumpbase -dumpdir", VALUE,
-     ROLE_PLAIN},
-    {"-MF -MT -MQ", JOINED, ROLE_DEPENDENCIES},
+    {"-Xassembler -Xpreprocessor -Xclang -mllvm --param --sysroot -target -aux-info -dumpbase -dumpbase-ext "
+     "-dumpdir -include-pch -imultilib -iprefix -iwithprefix -iwithprefixbefore -MJ",
+     VALUE, ROLE_PLAIN},
+    {"-MF -Wp,-MD, -Wp,-MMD,", JOINED, ROLE_DEPENDENCY_FILE},
+    {"-MT -MQ", JOINED, ROLE_DEPENDENCY_TARGET},
     {"-o", JOINED, ROLE_OUTPUT},
     {"-x", JOINED, ROLE_LANGUAGE},
     {"-l", JOINED, ROLE_LIBRARY},

@@ -16,17 +16,26 @@ enum role {
   ROLE_COMPILE_RELOCATABLE, // -dc
   ROLE_RELOCATABLE,
   ROLE_ASSEMBLY_ONLY,
-  ROLE_NO_HOST_CODE, // nothing is built that could run on the host
-  ROLE_ARCHIVE,      // the result is linked again later
+  ROLE_HOST_TEXT_ONLY, // -cuda
+  ROLE_NO_HOST_CODE,   // nothing is built that could run beside CUDA on the host
+  ROLE_ARCHIVE,        // the result is linked again later
   ROLE_SHARED,
   ROLE_AFTER_COMPILING,
   ROLE_RUN,
+  ROLE_RUN_ARGUMENTS,
   ROLE_LIBRARY,
   ROLE_LIBRARY_FOLDER,
   ROLE_CUDA_RUNTIME,
+  ROLE_DEVICE_RUNTIME,
   ROLE_HOST_COMPILER,
-  ROLE_DEPENDENCIES,
+  ROLE_DEPENDENCIES, // they are written while compiling
+  ROLE_DEPENDENCY_FILE,
+  ROLE_DEPENDENCY_TARGET,
+  ROLE_DEPENDENCY_STYLE,
   ROLE_KEEP,
+  ROLE_KEEP_FOLDER,
+  ROLE_VERBOSE,
+  ROLE_TIMING,
   ROLE_DEBUG,
   ROLE_OPTIONS_FILE,
 };

@@ -2,14 +2,12 @@
 
 #include <errno.h>
 #include <stdint.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
-#include "overlay/names.h"
+#include "preload.h"
+#include "preloaded/names.h"
 #include "scratch.h"
-#include "toolchain.h"
 
 int overlay_run(struct run run, const replacements *files) {
   const char *folder = scratch_folder(), *unused = format(OVERLAY_UNUSED, folder);
@@ -21,12 +19,8 @@ int overlay_run(struct run run, const replacements *files) {
   }
   if (files->count) file_write(unused, (struct text){0});
 
-  // Through a link, because LD_PRELOAD cannot name a path with a space in it.
-  const char *library = format("%s/overlay.so", folder), *others = getenv("LD_PRELOAD");
-  if (symlink(our_file("libexec/adsm/overlay.so"), library))
-    fail("cannot make %s: %s", library, strerror(errno));
-  ADD(run.environment, format("LD_PRELOAD=%s%s%s", library, others ? ":" : "", others ? others : ""),
-      format(OVERLAY_VARIABLE "=%s", folder), format("TMPDIR=%s", folder));
+  ADD(run.environment, preload_setting("overlay.so", folder), format(OVERLAY_VARIABLE "=%s", folder),
+      format("TMPDIR=%s", folder));
   const int status = run_tool(run);
   if (!status && file_exists(unused))
     fail(

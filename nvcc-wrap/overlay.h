@@ -1,5 +1,5 @@
 // Lets a compiler read translated text under the user's own file names. A small preloaded library
-// (overlay/) redirects the opening of those files, so __FILE__, diagnostics, debug information,
+// (preloaded/overlay.c) redirects the opening of those files, so __FILE__, diagnostics, debug information,
 // dependency files and #pragma once all work as if nothing had happened.
 #ifndef ADSM_OVERLAY_H
 #define ADSM_OVERLAY_H

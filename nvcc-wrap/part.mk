@@ -1,21 +1,29 @@
-ADSMCC_OBJECTS := $(call objects,nvcc-wrap/*.c translator/*.c translator/*/*.c)
+ADSMCC_OBJECTS := $(call objects,nvcc-wrap/*.c nvcc-wrap/hints/*.c translator/*.c translator/*/*.c)
 # Asked of the shell when it is needed, because `tools` may only just have installed it.
 CLANG_RESOURCES = $(lastword $(shell ls -d $(LLVM)/lib/clang/[0-9][0-9]))
-ADSMCC_DEFINES = -DVERSION='"$(VERSION)"' -DCLANG_RESOURCES='"$(CLANG_RESOURCES)"'
+MACHINE := $(shell uname -m)
+ADSMCC_DEFINES = -DVERSION='"$(VERSION)"' -DCLANG_RESOURCES='"$(CLANG_RESOURCES)"' -DMACHINE='"$(MACHINE)"'
 PARSER_HEADERS := $(patsubst translator/front/include/%,$(BUILD)/include/adsm/parser/%,$(wildcard translator/front/include/*))
 MODEL_FILES := $(patsubst translator/%,$(BUILD)/share/adsm/%,$(wildcard translator/models/*.models))
-PRODUCTS += $(BUILD)/bin/adsmcc $(BUILD)/libexec/adsm/overlay.so $(PARSER_HEADERS) $(MODEL_FILES)
+PRELOADED := $(addprefix $(BUILD)/libexec/adsm/,overlay.so reroute.so)
+# Only compilers that every toolchain has: a link would make a build believe in any other.
+LINKS := $(addprefix $(BUILD)/libexec/adsm/bin/,nvcc gcc g++ cc c++)
+PRODUCTS += $(BUILD)/bin/adsmcc $(PRELOADED) $(LINKS) $(PARSER_HEADERS) $(MODEL_FILES)
 
 $(ADSMCC_OBJECTS): PART_FLAGS = $(ADSMCC_DEFINES)
 
 $(BUILD)/bin/adsmcc: $(ADSMCC_OBJECTS)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ -L$(LLVM)/lib -Wl,-rpath,$(LLVM)/lib -lclang -lelf -pthread -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -L$(LLVM)/lib -Wl,-rpath,$(LLVM)/lib -lclang -lelf -lz -pthread -o $@
 
 # Without CFLAGS: a sanitizer's runtime cannot be preloaded into the compilers.
-$(BUILD)/libexec/adsm/overlay.so: nvcc-wrap/overlay/preload.c nvcc-wrap/overlay/names.h | tools
+$(PRELOADED): $(BUILD)/libexec/adsm/%.so: nvcc-wrap/preloaded/%.c nvcc-wrap/preloaded/names.h | tools
 	@mkdir -p $(@D)
-	$(CC) $(LANGUAGE) $(WARNINGS) -O2 -fPIC -shared $< -ldl -o $@
+	$(CC) $(LANGUAGE) $(WARNINGS) $(ADSMCC_DEFINES) -O2 -fPIC -shared $< -ldl -o $@
+
+$(LINKS): | $(BUILD)/bin/adsmcc
+	@mkdir -p $(@D)
+	ln -sf ../../../bin/adsmcc $@
 
 $(PARSER_HEADERS): $(BUILD)/include/adsm/parser/%: translator/front/include/%
 	@mkdir -p $(@D)

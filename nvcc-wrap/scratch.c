@@ -66,7 +66,7 @@ static _Noreturn void supervise(pid_t child) {
 }
 
 // The path goes into LD_PRELOAD and through nvcc's shell, neither of which takes every name.
-static const char *temporary_folder(void) {
+const char *scratch_parent(void) {
   const char *folder = getenv("TMPDIR");
   const char *real = folder && *folder ? real_path(folder) : NULL;
   return real && !real[strcspn(real, " \t\n:,\"'`$\\")] ? real : "/tmp";
@@ -76,8 +76,8 @@ void scratch_open(void) {
   sigset_t caught, before;
   catch_interrupts(&caught);
   sigprocmask(SIG_BLOCK, &caught, &before);
-  root = mkdtemp((char *)format("%s/adsmcc.XXXXXX", temporary_folder()));
-  if (!root) fail("cannot make a scratch folder in %s: %s", temporary_folder(), strerror(errno));
+  root = mkdtemp((char *)format("%s/adsmcc.XXXXXX", scratch_parent()));
+  if (!root) fail("cannot make a scratch folder in %s: %s", scratch_parent(), strerror(errno));
   fflush(NULL);
   const pid_t child = fork();
   if (child < 0) {

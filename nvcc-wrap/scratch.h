@@ -6,6 +6,9 @@
 // the child did, so not even a crash leaves anything behind.
 void scratch_open(void);
 
+// The folder for temporary files, in which that one is made.
+const char *scratch_parent(void);
+
 // A new, empty folder inside it.
 const char *scratch_folder(void);
 

@@ -3,11 +3,14 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "cache_folder.h"
+#include "host_call.h"
 #include "model_files.h"
 #include "overlay.h"
-#include "overlay/names.h"
+#include "preloaded/names.h"
 #include "toolchain.h"
 #include "translator/nesting.h"
+#include "words.h"
 
 static const char *preprocess(const struct request *request, const replacements *files) {
   const struct host_call *call = request->context;
@@ -39,22 +42,20 @@ static strings architectures_of(const struct host_call *call) {
   return architectures;
 }
 
-static bool is_translated(const char *contents) {
-  return starts_with(contents + (starts_with(contents, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0),
-                     TRANSLATED_MARK);
-}
-
 struct translation translate_source(const struct command *command, const struct argument *source) {
   struct translation translation = {0};
   struct host_call call = {0};
   const struct text contents = file_read(source->value);
   model_files_load(command);
-  if (is_translated(contents.bytes)) {
+  if (starts_with(without_byte_order_mark(contents.bytes), TRANSLATED_MARK)) {
     translation.was_translated = true;
     PUSH(translation.files, (struct replacement){source->value, contents});
     return translation;
   }
   nesting_check_text(source->value, contents.bytes);
+  if (words_contain(command_words(command, 0), "-include-pch"))
+    return (struct translation){.failure =
+                                    "a precompiled header holds untranslated code; leave out -include-pch"};
   if (!host_call_for(command, source, &call))
     return (struct translation){.failure = "nvcc did not say how it would compile it"};
 
@@ -66,6 +67,7 @@ struct translation translate_source(const struct command *command, const struct 
       .toolkit = find_toolkit(command),
       .our_includes = our_file("include"),
       .compiler_includes = compiler_includes(&call),
+      .cache = cache_folder(),
       .serves_device = command->emit_folder || command->diffs,
       .preprocess = preprocess,
       .context = &call,

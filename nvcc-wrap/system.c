@@ -1,6 +1,6 @@
 #include "system.h"
 
-#include <ctype.h>
+#include <dirent.h>
 #include <errno.h>
 #include <limits.h>
 #include <signal.h>
@@ -59,6 +59,28 @@ void folder_make(const char *path) {
 
 bool file_exists(const char *path) { return access(path, F_OK) == 0; }
 
+bool file_is_readable(const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 && !S_ISDIR(status.st_mode) && access(path, R_OK) == 0;
+}
+
+bool file_is_ordinary(const char *path) {
+  struct stat status;
+  return file_is_readable(path) && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+strings folder_list(const char *path) {
+  struct dirent **entries = NULL;
+  strings names = {0};
+  const int count = scandir(path, &entries, NULL, alphasort);
+  for (int i = 0; i < count; i++) {
+    if (entries[i]->d_name[0] != '.') PUSH(names, format("%s", entries[i]->d_name));
+    free(entries[i]);
+  }
+  free((void *)entries);
+  return names;
+}
+
 const char *real_path(const char *path) {
   char resolved[PATH_MAX];
   return realpath(path, resolved) ? format("%s", resolved) : NULL;
@@ -69,31 +91,11 @@ const char *folder_of(const char *path) {
   return !slash ? "." : slash == path ? "/" : copy_of(path, (size_t)(slash - path));
 }
 
+const char *first_line(const char *text) { return copy_of(text, strcspn(text, "\r\n")); }
+
 const char *stem_of(const char *path) {
   const char *name = base_name(path), *dot = strrchr(name, '.');
   return dot ? copy_of(name, (size_t)(dot - name)) : name;
-}
-
-static const char *read_word(const char **line) {
-  struct text word = {0};
-  char quote = '\0';
-  const char *at = *line;
-  for (; *at && (quote || !isspace((unsigned char)*at)); at++) {
-    if (*at == quote || (!quote && (*at == '"' || *at == '\''))) {
-      quote = (char)(quote ? '\0' : *at);
-      continue;
-    }
-    if (*at == '\\' && at[1] && (!quote || (quote == '"' && strchr("\"\\$`", at[1])))) at++;
-    text_add(&word, at, 1);
-  }
-  *line = at;
-  return text_string(&word);
-}
-
-strings split_words(const char *line) {
-  strings words = {0};
-  while (*(line += strspn(line, " \t\r\n\f\v"))) PUSH(words, read_word(&line));
-  return words;
 }
 
 void add_all(strings *list, const char *const *words) {
@@ -161,6 +163,12 @@ int run_tool(struct run run) {
   collect(output, run.output);
   collect(errors, run.errors);
   return WIFEXITED(status) ? WEXITSTATUS(status) : KILLED + WTERMSIG(status);
+}
+
+const char *output_of(strings words) {
+  struct text output = {0}, errors = {0};
+  return run_tool((struct run){.words = words, .output = &output, .errors = &errors}) ? NULL
+                                                                                      : text_string(&output);
 }
 
 void run_or_fail(strings words) {

@@ -13,14 +13,17 @@ void file_write(const char *path, struct text contents);
 void folder_make(const char *path);
 
 bool file_exists(const char *path);
+bool file_is_readable(const char *path);
+// Readable, and no device or pipe.
+bool file_is_ordinary(const char *path);
+// The names in a folder, in order, but for the hidden ones. There are none if it cannot be read.
+strings folder_list(const char *path);
 // NULL if there is no such file.
 const char *real_path(const char *path);
 const char *folder_of(const char *path);
+const char *first_line(const char *text);
 // The file's name without its folder and its last extension.
 const char *stem_of(const char *path);
-
-// Splits at spaces, minding quotes and backslashes as a shell does, and expands nothing.
-strings split_words(const char *line);
 
 #define ADD(list, ...) add_all(&(list), (const char *const[]){__VA_ARGS__, NULL})
 void add_all(strings *list, const char *const *words);
@@ -34,6 +37,8 @@ struct run {
 
 // Returns the tool's exit status.
 int run_tool(struct run run);
+// What the tool prints, or NULL if it fails.
+const char *output_of(strings words);
 // Ends the program if the tool fails.
 void run_or_fail(strings words);
 

@@ -1,44 +1,49 @@
 #include "toolchain.h"
 
+#include <cuda_runtime_api.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "system.h"
+#include "words.h"
 
-static const char *own_path(void) {
+const char *our_program(void) {
   const char *path = real_path("/proc/self/exe");
   if (!path) fail("cannot find where adsmcc is installed: /proc/self/exe is missing");
   return path;
 }
 
 const char *our_file(const char *relative) {
-  const char *path = format("%s/%s", folder_of(folder_of(own_path())), relative);
+  const char *path = format("%s/%s", folder_of(folder_of(our_program())), relative);
   if (!file_exists(path)) fail("%s is missing; build or install adsmcc again", path);
   return path;
 }
 
-// A link to adsmcc may itself be called nvcc.
-static const char *usable(const char *path) {
-  const char *real = access(path, X_OK) == 0 ? real_path(path) : NULL;
-  return real && !equal(real, own_path()) ? path : NULL;
+// Either would look for the compiler on PATH in its turn, and might find the other.
+static bool is_stand_in(const char *path) {
+  const char *real = real_path(path);
+  return real && (equal(real, our_program()) || is_among(base_name(real), "adsmcc ccache"));
 }
 
-static const char *find_on_path(const char *name) {
-  if (strchr(name, '/')) return usable(name);
+static const char *usable(const char *path) {
+  return access(path, X_OK) == 0 && !file_exists(format("%s/.", path)) && !is_stand_in(path) ? path : NULL;
+}
+
+const char *find_compiler(const char *name) {
+  if (strchr(name, '/') && !is_stand_in(name)) return usable(name);
   const char *path = getenv("PATH"), *found = NULL;
-  for (char *rest = (char *)format("%s", path ? path : ""); rest && !found;) {
-    const char *folder = strsep(&rest, ":");
-    found = usable(format("%s/%s", *folder ? folder : ".", name));
-  }
+  const strings folders = words_between(path ? path : "", ":");
+  EACH(folder, folders)
+    if (!found) found = usable(format("%s/%s", **folder ? *folder : ".", base_name(name)));
   return found;
 }
 
 const char *find_nvcc(const struct command *command) {
   static const char *const homes[] = {"CUDA_HOME", "CUDA_PATH"};
-  if (command->is_nvcc && command->compiler && strchr(command->compiler, '/'))
-    return usable(command->compiler);
-  const char *found = find_on_path("nvcc");
+  const char *name = command->is_nvcc && command->compiler ? command->compiler : "nvcc";
+  const char *found = find_compiler(name);
+  if (strchr(name, '/') && !is_stand_in(name)) return found;
   for (size_t i = 0; i < COUNT_OF(homes) && !found; i++) {
     const char *home = getenv(homes[i]);
     if (home) found = usable(format("%s/bin/nvcc", home));
@@ -46,14 +51,60 @@ const char *find_nvcc(const struct command *command) {
   return found;
 }
 
+static const char *version_header(const char *toolkit) {
+  return format("%s/include/cuda_runtime_api.h", toolkit);
+}
+
+// conda keeps the toolkit in a folder of its own, and Debian's nvcc is a script. nvcc itself knows.
+static const char *toolkit_by_asking(const char *nvcc) {
+  static const char start[] = "#$ INCLUDES=";
+  struct text output = {0}, steps = {0};
+  struct run run = {.output = &output, .errors = &steps};
+  ADD(run.words, nvcc, "--dryrun", "-E", "unused.c");
+  run_tool(run);
+  const char *line = strstr(text_string(&steps), start);
+  const strings flags = words_split(line ? first_line(line + strlen(start)) : "", QUOTING_SHELL);
+  return flags.count && starts_with(flags.items[0], "-I") ? real_path(folder_of(flags.items[0] + 2)) : NULL;
+}
+
 const char *find_toolkit(const struct command *command) {
-  const char *nvcc = find_nvcc(command);
-  return nvcc ? folder_of(folder_of(real_path(nvcc))) : NULL;
+  static const char *toolkit;
+  const char *nvcc = toolkit ? NULL : find_nvcc(command);
+  if (!nvcc) return toolkit;
+  const char *beside = folder_of(folder_of(real_path(nvcc)));
+  const char *told = file_exists(version_header(beside)) ? NULL : toolkit_by_asking(nvcc);
+  return toolkit = told ? told : beside;
+}
+
+const char *find_toolkit_libraries(const struct command *command) {
+  const char *toolkit = find_toolkit(command), *wide = toolkit ? format("%s/lib64", toolkit) : NULL;
+  return !toolkit || file_exists(format("%s/libcudart_static.a", wide)) ? wide : format("%s/lib", toolkit);
+}
+
+static struct version version_from(long number) {
+  return (struct version){(int)number / 1000, (int)number % 1000 / 10};
+}
+
+struct version toolkit_version(const struct command *command) {
+  static const char definition[] = "#define CUDART_VERSION";
+  const char *toolkit = find_toolkit(command);
+  if (!toolkit || !file_is_readable(version_header(toolkit))) return (struct version){0};
+  const char *line = strstr(file_read(version_header(toolkit)).bytes, definition);
+  return version_from(line ? strtol(line + strlen(definition), NULL, 10) : 0);
+}
+
+// The hooks have the parameters of CUDA's calls, and those change from one major version to the next.
+const char *toolkit_problem(const struct command *command) {
+  const struct version found = toolkit_version(command), ours = version_from(CUDART_VERSION);
+  if (!found.major || found.major == ours.major) return NULL;
+  return format("%s is CUDA %d.%d, and adsmcc needs CUDA %d; put that toolkit's bin folder first on PATH",
+                find_nvcc(command), found.major, found.minor, ours.major);
 }
 
 strings compiler_of(const struct command *command) {
-  const char *found = command->is_nvcc ? find_nvcc(command) : find_on_path(command->compiler);
-  if (!found && command->compiler) fail("cannot find the compiler %s", command->compiler);
+  const char *found = command->is_nvcc ? find_nvcc(command) : find_compiler(command->compiler);
+  if (!found && command->compiler && (!command->is_nvcc || strchr(command->compiler, '/')))
+    fail("cannot find the compiler %s", command->compiler);
   if (!found)
     fail("cannot find nvcc; put the CUDA toolkit's bin folder on PATH, or set CUDA_HOME to the toolkit");
   strings words = {0};
@@ -61,103 +112,8 @@ strings compiler_of(const struct command *command) {
   return words;
 }
 
-strings our_flags(const struct command *command) {
-  strings flags = {0};
-  const char *toolkit = find_toolkit(command);
-  ADD(flags, "-isystem", our_file("include"), "-include", "adsm/inserted.h");
-  if (command->is_nvcc)
-    ADD(flags, "-Xcompiler", "-include,adsm/hooks.h");
-  else
-    ADD(flags, "-include", "adsm/hooks.h");
-  if (!command->is_nvcc && toolkit) ADD(flags, "-idirafter", format("%s/include", toolkit)); // for adsm.h
-  return flags;
-}
-
-static bool contains(strings words, const char *patterns) {
-  EACH(word, words)
-    if (is_among(*word, patterns)) return true;
-  return false;
-}
-
-strings compile_flags(const struct command *command, uint32_t also_left_out) {
-  const uint32_t for_link = ROLES(ROLE_ARCHIVE) | ROLES(ROLE_SHARED) | ROLES(ROLE_AFTER_COMPILING) |
-                            ROLES(ROLE_RUN) | ROLES(ROLE_LIBRARY) | ROLES(ROLE_LIBRARY_FOLDER);
-  const uint32_t phases =
-      ROLES(ROLE_COMPILE_ONLY) | ROLES(ROLE_COMPILE_RELOCATABLE) | ROLES(ROLE_ASSEMBLY_ONLY);
-  // Ours come first, because a header that the user forces in may be translated too.
-  strings flags = our_flags(command);
-  add_list(&flags, command_words(command, FILE_ROLES | ROLES(ROLE_OUTPUT) | ROLES(ROLE_OUTPUT_FOLDER) |
-                                              ROLES(ROLE_LANGUAGE) | for_link | phases | also_left_out));
-  // The link must be able to read the object's symbols.
-  if (contains(flags, "-flto*") && !strstr(command->compiler ? command->compiler : "", "clang"))
-    PUSH(flags, "-ffat-lto-objects");
-  if (command_find(command, ROLE_COMPILE_RELOCATABLE) && !command_find(command, ROLE_RELOCATABLE))
-    PUSH(flags, "-rdc=true");
-  return flags;
-}
-
-// The first step that names a language and is not for the device reads the user's source.
-static bool read_dry_run(const char *steps, struct host_call *call) {
-  for (char *rest = (char *)format("%s", steps); rest;) {
-    const char *line = strsep(&rest, "\n");
-    const strings words = split_words(line);
-    if (!starts_with(line, "#$ ") || !contains(words, "-x") || contains(words, "-D__CUDA_ARCH__=*") ||
-        words.count < 6)
-      continue;
-    call->compiler = words.items[1];
-    // The step ends with the source, -o and the output.
-    for (size_t at = 2; at + 3 < words.count; at++)
-      if (equal(words.items[at], "-x"))
-        at++;
-      else if (!is_among(words.items[at], "-E -c"))
-        PUSH(call->flags, words.items[at]);
-    return true;
-  }
-  return false;
-}
-
-static bool ask_nvcc(strings words, struct host_call *call) {
-  struct text output = {0}, steps = {0};
-  ADD(words, "--dryrun", "-c", "-o", "unused.o");
-  return run_tool((struct run){.words = words, .output = &output, .errors = &steps}) == 0 &&
-         read_dry_run(text_string(&steps), call);
-}
-
-// libclang must be told what an MPI wrapper tells its compiler. Open MPI's and MPICH's both answer to -show.
-static void add_wrappers_flags(struct host_call *call) {
-  struct text output = {0}, errors = {0};
-  struct run run = {.output = &output, .errors = &errors};
-  ADD(run.words, call->compiler, "-show", "-c", "unused.c");
-  if (!starts_with(base_name(call->compiler), "mpi") || run_tool(run)) return;
-  const strings words = split_words(text_string(&output));
-  for (size_t at = 1; at < words.count; at++) {
-    const bool has_value = is_among(words.items[at], "-I -D -isystem") && at + 1 < words.count;
-    if (is_among(words.items[at], "-I* -D* -isystem* -pthread")) PUSH(call->flags, words.items[at]);
-    if (has_value) PUSH(call->flags, words.items[++at]);
-  }
-}
-
-bool host_call_for(const struct command *command, const struct argument *source, struct host_call *call) {
-  strings words = compiler_of(command),
-          flags = compile_flags(command, ROLES(ROLE_DEPENDENCIES) | ROLES(ROLE_KEEP));
-  if (command->is_nvcc) {
-    add_list(&words, flags);
-    if (source->language_name) ADD(words, "-x", source->language_name);
-    PUSH(words, source->value);
-    if (!ask_nvcc(words, call)) return false;
-  } else {
-    *call = (struct host_call){words.items[0], flags};
-  }
-  add_wrappers_flags(call);
-  return true;
-}
-
-const char *c_compiler(const struct command *command) {
-  const struct argument *chosen = command_find(command, ROLE_HOST_COMPILER);
-  struct host_call call = {0};
-  strings words = compiler_of(command);
-  if (!command->is_nvcc) return words.items[0];
-  if (chosen) add_list(&words, chosen->words);
-  PUSH(words, "unused.c");
-  return ask_nvcc(words, &call) ? call.compiler : "cc";
+bool compiler_is_clang(const struct command *command) {
+  const char *named = command->is_nvcc ? command_value(command, ROLE_HOST_COMPILER) : command->compiler;
+  const char *found = named ? find_compiler(named) : NULL;
+  return found && strstr(base_name(real_path(found)), "clang");
 }

@@ -123,7 +123,7 @@ cudaError_t use(void **p) { return adsmMalloc(p, 1) ? adsmFree(*p) : adsmSync();
 
 @test "a missing input or nvcc is named" {
   run -1 adsmcc absent.cu
-  contains "$output" 'cannot read absent.cu: No such file or directory'
+  contains "$output" 'absent.cu: No such file or directory'
   write_reader a.cu
   run -1 env -u CUDA_HOME -u CUDA_PATH PATH=/nowhere "$BUILD/bin/adsmcc" -c a.cu
   contains "$output" 'cannot find nvcc'

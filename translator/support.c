@@ -168,3 +168,7 @@ void **map_slot(struct map *map, const void *key, size_t size) {
 void *map_get(const struct map *map, const void *key, size_t size) {
   return map->capacity ? probe(map, key, size)->value : NULL;
 }
+
+const char *without_byte_order_mark(const char *text) {
+  return text + (starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
+}

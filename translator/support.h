@@ -36,6 +36,7 @@ void *grow(void *items, size_t count, size_t *capacity, size_t item_size);
 typedef LIST(const char *) strings;
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+const char *without_byte_order_mark(const char *text);
 
 // Bytes, with a zero after them.
 struct text {

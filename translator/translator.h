@@ -1,5 +1,5 @@
 // The translator as adsmcc sees it: a source file goes in; it and the user's headers come out, with
-// acquire and release calls in their host code. It writes no file and runs no tool.
+// acquire and release calls in their host code. It runs no tool, and writes only to its cache.
 //
 //   front/ (libclang -> tree.h)  ->  analyse/  ->  plan/ (edits and remarks)  ->  edits.c (text)
 #ifndef ADSM_TRANSLATOR_H
@@ -23,6 +23,7 @@ struct request {
   strings architectures; // values of __CUDA_ARCH__
   const char *toolkit;   // or NULL
   const char *our_includes, *compiler_includes;
+  const char *cache;  // a folder for parsed headers, or NULL
   bool serves_device; // the device compiler is going to read the result too
 
   // Runs the host preprocessor on the source with some files replaced. Returns NULL on failure.
@@ -39,6 +40,10 @@ struct translation {
 };
 
 struct translation translate(const struct request *request);
+
+// Which libclang is at work, and why it cannot be used or NULL.
+const char *translator_parser(void);
+const char *translator_problem(void);
 
 // Adds a line to the end of a file, in the file's own style.
 void translator_add_line(struct text *text, const char *line);
