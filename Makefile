@@ -5,7 +5,8 @@
 #   make test-gpu  the same programs on a GPU
 #   make bench     time one pointer against hand-written copies, on a GPU
 #   make fuzz      check generated programs against plain C and C++; see docs/testing.md
-#   make lint, format, install, clean
+#   make install, uninstall, dist, deb
+#   make lint, format, clean
 VERSION := 0.1.0
 PREFIX ?= /usr/local
 BUILD ?= build
@@ -13,6 +14,7 @@ LLVM ?= /usr/lib/llvm-22
 CUDA := $(firstword $(patsubst %/bin/nvcc,%,$(realpath $(CUDA_HOME:%=%/bin/nvcc) $(shell command -v nvcc) \
                                                        /usr/local/cuda/bin/nvcc)))
 export PATH := $(CUDA:%=%/bin:)$(PATH)
+export ADSMCC_CACHE ?= $(abspath $(BUILD))/cache
 
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
@@ -25,12 +27,12 @@ needs = @LLVM='$(LLVM)' CC='$(CC)' .ci/packages $(1)
 # The targets that people type use every core, unless they chose a number.
 PARALLEL = $(MAKE) --no-print-directory -s $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-.PHONY: all tools demo test test-gpu bench bench-scale install clean
+.PHONY: all tools demo test test-gpu bench bench-scale clean
 .DELETE_ON_ERROR:
 all:
 
 # Each part adds what it builds to PRODUCTS.
-include runtime/part.mk runtime/emu/part.mk nvcc-wrap/part.mk
+include runtime/part.mk runtime/emu/part.mk nvcc-wrap/part.mk nvcc-wrap/package/part.mk
 include tests/programs.mk tests/unit/part.mk tests/fuzz/part.mk .ci/lint.mk
 
 all: $(PRODUCTS)
@@ -38,6 +40,7 @@ all: $(PRODUCTS)
 tools:
 	$(if $(CUDA),,$(error nvcc was not found; put the CUDA toolkit's bin folder on PATH, or set CUDA_HOME))
 	$(call needs,build)
+	@nvcc-wrap/package/check-versions '$(CUDA)' '$(LLVM)'
 
 $(BUILD)/obj/%.o: %.c | tools
 	@mkdir -p $(@D)
@@ -51,7 +54,7 @@ test: tools
 	$(call needs,test)
 	$(call needs,csmith)
 	@$(PARALLEL) all programs-emu unit-tests generator
-	BUILD='$(abspath $(BUILD))' bats $(BATS_FLAGS) tests
+	BUILD='$(abspath $(BUILD))' bats --jobs $(shell nproc) $(if $(filter-out 1,$(shell nproc)),--no-parallelize-within-files) $(BATS_FLAGS) tests
 
 test-gpu: tools
 	@$(PARALLEL) programs-gpu
@@ -65,14 +68,6 @@ bench-scale: tools
 	$(call needs,scale)
 	@$(PARALLEL) all generator
 	@tests/bench/scale $(BUILD)
-
-install: all
-	for file in $(PRODUCTS:$(BUILD)/%=%); do \
-	  install -D -m "$$(test -x $(BUILD)/$$file && echo 755 || echo 644)" $(BUILD)/$$file '$(DESTDIR)$(PREFIX)'/$$file || exit; \
-	done
-	install -D -m 644 man/adsmcc.1 '$(DESTDIR)$(PREFIX)/share/man/man1/adsmcc.1'
-	install -D -m 644 man/adsm.3 '$(DESTDIR)$(PREFIX)/share/man/man3/adsm.3'
-	install -D -m 644 man/adsm-models.5 '$(DESTDIR)$(PREFIX)/share/man/man5/adsm-models.5'
 
 clean:
 	rm -rf $(BUILD)

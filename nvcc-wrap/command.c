@@ -74,9 +74,14 @@ static struct argument read_argument(const struct command *command, strings word
   return argument;
 }
 
+// From our pkg-config files. It is for links that adsmcc does not run, and nvcc would refuse it.
+static bool leads_to_our_linker(const char *word) {
+  return starts_with(word, "-B") && ends_with(word, "/libexec/adsm/linker");
+}
+
 static void take_words(struct command *command, strings words, unsigned depth) {
   for (size_t at = 0; at < words.count; at++) {
-    if (own_option_take(command, words.items[at])) continue;
+    if (own_option_take(command, words.items[at]) || leads_to_our_linker(words.items[at])) continue;
     const struct argument argument = read_argument(command, words, &at);
     const strings files = argument_values(command, &argument, ROLE_OPTIONS_FILE);
     EACH(path, files) take_options_file(command, *path, depth);
@@ -115,13 +120,13 @@ static strings take_head(struct command *command, int count, char *const *given)
 struct command command_parse(int count, char *const *given) {
   struct command command = {0};
   const strings rest = take_head(&command, count, given);
-  const char *extra = getenv("ADSMCC_FLAGS");
   command.is_nvcc = !command.compiler || equal(base_name(command.compiler), "nvcc");
   take_nvcc_variable(&command, "NVCC_PREPEND_FLAGS");
   if (command.errand == ERRAND_WRAP)
     command.wrapped = rest;
   else
     take_words(&command, rest, 0);
+  const char *extra = getenv("ADSMCC_FLAGS");
   take_words(&command, words_split(extra ? extra : "", QUOTING_SHELL), 0);
   take_nvcc_variable(&command, "NVCC_APPEND_FLAGS");
   classify_files(&command);

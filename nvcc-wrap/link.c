@@ -4,76 +4,11 @@
 
 #include <stdio.h>
 
-#include "certificate.h"
 #include "emulate.h"
 #include "hints/hints.h"
-#include "host_call.h"
-#include "inputs.h"
-#include "mpi_binding.h"
-#include "scratch.h"
+#include "link_plan.h"
 #include "system.h"
 #include "toolchain.h"
-
-struct plan {
-  const char *certificate; // as C
-  bool has_company;        // other modules of adsmcc's may be loaded beside this one
-  bool wraps_free;
-  struct mpi_binding mpi;
-};
-
-// Untranslated code has no hooks, and CUDA cannot free what the runtime allocated.
-static const char free_stand_in[] =
-    "int __real_cudaFree(void *), adsmFree(void *);\n"
-    "_Bool adsmInternal_memory_is_shared(const void *);\n"
-    "__attribute__((visibility(\"protected\"))) int __wrap_cudaFree(void *at) {\n"
-    "  return adsmInternal_memory_is_shared(at) ? adsmFree(at) : __real_cudaFree(at);\n"
-    "}\n";
-
-// Without it the facts would be lost, or go to whatever copy some library happens to export.
-static const char runtime_reference[] =
-    "extern const char adsmInternal_gate[];\n"
-    "__attribute__((used)) static const char *const gate = adsmInternal_gate;\n";
-
-static struct plan plan_for(const struct command *command, inputs all) {
-  const bool is_library = command_find(command, ROLE_SHARED) != NULL;
-  struct plan plan = {.has_company = is_library};
-  bool allocates = false;
-  EACH(input, all) {
-    plan.has_company |=
-        (input->is_shared && input->is_translated) || input_refers_to(input, "dlopen adsmHook_dlopen");
-    plan.wraps_free |= !input->is_translated && !input->is_shared && input_refers_to(input, "cudaFree");
-    allocates |= input_refers_to(input, "adsmMalloc adsmHook_cudaMallocManaged");
-  }
-  plan.wraps_free &= allocates || plan.has_company;
-  plan.mpi = mpi_bind(command, &all);
-  strings facts = {0};
-  add_list(&facts, plan.mpi.facts);
-  add_list(&facts, certify(&all, is_library, plan.has_company));
-  plan.certificate =
-      format("#include <adsm/unit.h>\n%s\n"
-             "__attribute__((visibility(\"hidden\"))) const char adsmInternal_certificate = 1;\n%s%s",
-             translator_unit(&facts), plan.has_company && find_toolkit(command) ? runtime_reference : "",
-             plan.wraps_free ? free_stand_in : "");
-  return plan;
-}
-
-static bool is_same(const struct plan *a, const struct plan *b) {
-  return equal(a->certificate, b->certificate) && a->has_company == b->has_company &&
-         a->mpi.object == b->mpi.object;
-}
-
-static const char *compile_certificate(const struct command *command, const struct plan *plan) {
-  const char *stem = format("%s/" OUR_SOURCE_PREFIX "link-certificate", scratch_folder());
-  const char *source = format("%s.c", stem), *object = format("%s.o", stem);
-  struct text text = {0};
-  strings words = {0};
-  text_put(&text, plan->certificate);
-  file_write(source, text);
-  ADD(words, c_compiler(command), "-x", "c", "-w", "-fPIC", "-I", our_file("include"), "-c", source, "-o",
-      object);
-  run_or_fail(words);
-  return object;
-}
 
 static bool is_emulated_library(const struct argument *argument) {
   const bool is_library =
@@ -108,7 +43,7 @@ static void add_users_arguments(strings *words, const struct command *command, s
 
 // A link that would lack CUDA's runtime gets that too, since the hooks call it. One that the user named comes
 // first. Modules that meet in a process must share one emulated device.
-static void add_libraries(strings *words, const struct command *command, const struct plan *plan) {
+static void add_libraries(strings *words, const struct command *command, const struct link_plan *plan) {
   const char *libraries = find_toolkit_libraries(command),
              *chosen = command_value(command, ROLE_CUDA_RUNTIME);
   const bool lacks_runtime = !command->is_nvcc || (chosen && equal(chosen, "none"));
@@ -121,14 +56,14 @@ static void add_libraries(strings *words, const struct command *command, const s
   ADD(*words, "-lpthread", "-ldl", "-lrt", command->emulates ? "-lm" : NULL);
 }
 
-static strings link_line(const struct command *command, strings objects, const struct plan *plan) {
+static strings link_line(const struct command *command, strings objects, const struct link_plan *plan) {
   strings words = compiler_of(command);
   // Ahead of the user's -lmpi, which must serve it too.
   ADD(words, plan->mpi.object);
-  EACH(name, plan->mpi.names) ADD(words, "-Xlinker", format("--wrap=%s", *name));
+  const strings wraps = link_plan_wraps(plan);
+  EACH(option, wraps) ADD(words, "-Xlinker", *option);
   add_users_arguments(&words, command, objects);
-  PUSH(words, compile_certificate(command, plan));
-  if (plan->wraps_free) ADD(words, "-Xlinker", "--wrap=cudaFree");
+  PUSH(words, link_plan_certificate(command, plan));
   add_libraries(&words, command, plan);
   return words;
 }
@@ -152,7 +87,7 @@ int link_objects(const struct command *command, strings objects) {
     const int status = hints_run(command, (struct run){.words = words});
     return status || !command->emulates ? status : emulate_device_link(command);
   }
-  const struct plan first = plan_for(command, inputs_named(command, objects));
+  const struct link_plan first = link_plan_for(command, inputs_named(command, objects));
   struct text trace = {0};
   struct run run = {.words = link_line(command, objects, &first), .output = &trace};
   ADD(run.words, "-Xlinker", "-t", "-Xlinker", "-t");
@@ -160,7 +95,8 @@ int link_objects(const struct command *command, strings objects) {
   if (inputs_trace_has_more(text_string(&trace))) fputs(text_string(&trace), stdout);
   if (status || inputs_include_stream(command)) return status;
 
-  const struct plan second = plan_for(command, inputs_traced(command, objects, text_string(&trace)));
-  if (is_same(&first, &second) && !command_find(command, ROLE_RUN)) return 0;
+  const struct link_plan second =
+      link_plan_for(command, inputs_traced(command, objects, text_string(&trace)));
+  if (link_plans_agree(&first, &second) && !command_find(command, ROLE_RUN)) return 0;
   return link_again(command, link_line(command, objects, &second));
 }

@@ -4,6 +4,7 @@
 #include "build.h"
 #include "doctor.h"
 #include "identity.h"
+#include "linker.h"
 #include "own_options.h"
 #include "routing.h"
 #include "system.h"
@@ -25,6 +26,7 @@ static int (*const errands[])(const struct command *command) = {
 };
 
 int main(int count, char **words) {
+  if (names_linker(words[0])) return linker_stand_in(count, words);
   routing_step_aside(count, words);
   const struct command command = command_parse(count, words);
   return errands[command.errand](&command);

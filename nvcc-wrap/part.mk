@@ -8,6 +8,7 @@ MODEL_FILES := $(patsubst translator/%,$(BUILD)/share/adsm/%,$(wildcard translat
 PRELOADED := $(addprefix $(BUILD)/libexec/adsm/,overlay.so reroute.so)
 # Only compilers that every toolchain has: a link would make a build believe in any other.
 LINKS := $(addprefix $(BUILD)/libexec/adsm/bin/,nvcc gcc g++ cc c++)
+LINKS += $(addprefix $(BUILD)/libexec/adsm/linker/,ld ld.bfd ld.gold ld.lld)
 PRODUCTS += $(BUILD)/bin/adsmcc $(PRELOADED) $(LINKS) $(PARSER_HEADERS) $(MODEL_FILES)
 
 $(ADSMCC_OBJECTS): PART_FLAGS = $(ADSMCC_DEFINES)

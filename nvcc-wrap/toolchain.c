@@ -30,13 +30,16 @@ static const char *usable(const char *path) {
   return access(path, X_OK) == 0 && !file_exists(format("%s/.", path)) && !is_stand_in(path) ? path : NULL;
 }
 
-const char *find_compiler(const char *name) {
-  if (strchr(name, '/') && !is_stand_in(name)) return usable(name);
-  const char *path = getenv("PATH"), *found = NULL;
-  const strings folders = words_between(path ? path : "", ":");
+const char *find_along(const char *variable, const char *name) {
+  const char *path = getenv(variable), *found = NULL;
+  const strings folders = path ? words_between(path, ":") : (strings){0};
   EACH(folder, folders)
     if (!found) found = usable(format("%s/%s", **folder ? *folder : ".", base_name(name)));
   return found;
+}
+
+const char *find_compiler(const char *name) {
+  return strchr(name, '/') && !is_stand_in(name) ? usable(name) : find_along("PATH", name);
 }
 
 const char *find_nvcc(const struct command *command) {

@@ -10,6 +10,8 @@ const char *our_file(const char *relative);
 
 // These are NULL if there is none. The first passes over adsmcc's own links and those of ccache.
 const char *find_compiler(const char *name);
+// The same, along the folders in another variable than PATH.
+const char *find_along(const char *variable, const char *name);
 const char *find_nvcc(const struct command *command);
 // The folder that has the toolkit's `include`, and the one that has its libraries.
 const char *find_toolkit(const struct command *command);

@@ -4,6 +4,8 @@ bats_require_minimum_version 1.5.0
 ROOT=$(cd "$BATS_TEST_DIRNAME/.." && pwd)
 BUILD=${BUILD:-$ROOT/build}
 PATH=$BUILD/bin:$PATH
+TOOLKIT=$(dirname "$(dirname "$(realpath "$(command -v nvcc)")")")
+export TOOLKIT ADSMCC_CACHE=${ADSMCC_CACHE:-$BUILD/cache}
 
 setup() {
   cd "$BATS_TEST_TMPDIR" || return
@@ -37,4 +39,10 @@ runs_with() {
     cat errors stats.json
     return 1
   }
+}
+
+# The project in tests/project has come out right, and has moved its array once each way.
+project_runs() {
+  runs_with 0
+  [[ $(counter bytes_to_device) == 262144 && $(counter bytes_to_host) == 262144 && ! -s errors ]]
 }

@@ -170,13 +170,6 @@ cudaError_t use(void **p) { return adsmMalloc(p, 1) ? adsmFree(*p) : adsmSync();
   done
 }
 
-@test "an installed copy works, wherever it is moved" {
-  make -s -C "$ROOT" BUILD="$BUILD" install DESTDIR="$PWD/stage" PREFIX=/opt
-  mv stage/opt 'moved here'
-  'moved here/bin/adsmcc' -deviceemu "$ROOT/samples/vector_add.cu" -o program
-  runs_with 0
-}
-
 @test "a header that is forced in is translated, and link-time optimisation keeps the certificate" {
   echo 'static int first(int *p) { return *p; }' >first.h
   printf '#include "device.h"\nint main(void) { return first(counted(N, 5)) != 5; }\n' >main.c

@@ -214,6 +214,11 @@ struct errand {
 static void *run_errand(void *argument) {
   struct errand *errand = argument;
   errand->translation = run_passes(errand->request);
+  if (!errand->translation.failure || !errand->request->cache) return NULL;
+  // An entry may have been evicted under our feet, or hold a header that cannot be included twice.
+  struct request afresh = *errand->request;
+  afresh.cache = NULL;
+  errand->translation = run_passes(&afresh);
   return NULL;
 }
 

@@ -24,10 +24,10 @@ static const char *defined_in(const inputs *all, const char *function, bool is_m
 // The user has never heard of the scratch file that a source became.
 static const char *as_user_knows(const struct failure *failure, const char *input) {
   size_t at = 0;
-  EACH(argument, failure->command->arguments)
-    if (argument->role == ROLE_SOURCE && at < failure->objects.count &&
-        equal(failure->objects.items[at++], input))
-      return argument->value;
+  EACH(argument, failure->command->arguments) {
+    if (argument->role != ROLE_SOURCE || at == failure->objects.count) continue;
+    if (equal(failure->objects.items[at++], input)) return argument->value;
+  }
   return input;
 }
 

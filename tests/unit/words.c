@@ -1,10 +1,10 @@
 // Splitting command lines, recognising options, and quoting text for generated code.
+#include "nvcc-wrap/words.h"
 #include "nvcc-wrap/options.h"
-#include "nvcc-wrap/system.h"
 #include "unit.h"
 
 static void splitting(void) {
-  const strings words = split_words(" -I\"a b\"\t'c \\d'  e\\ f -D \"X=\\\"$y\\\"\" ''\r\n");
+  const strings words = words_split(" -I\"a b\"\t'c \\d'  e\\ f -D \"X=\\\"$y\\\"\" ''\r\n", QUOTING_SHELL);
   const char *const wanted[] = {"-Ia b", "c \\d", "e f", "-D", "X=\"$y\"", ""};
   CHECK(words.count == COUNT_OF(wanted));
   for (size_t i = 0; i < words.count && i < COUNT_OF(wanted); i++) CHECK(equal(words.items[i], wanted[i]));
@@ -24,7 +24,7 @@ static void options(void) {
   CHECK(is_option("--output-file=a=b", true, ROLE_OUTPUT, "a=b"));
   CHECK(is_option("-DN=3", true, ROLE_PLAIN, "N=3"));
   CHECK(is_option("-ofile", false, ROLE_OUTPUT, "file"));
-  CHECK(is_option("-MF", false, ROLE_DEPENDENCIES, NULL));
+  CHECK(is_option("-MF", false, ROLE_DEPENDENCY_FILE, NULL));
   CHECK(!option_find("-Wall", false, &value) && !option_find("-O", false, &value));
 }
 

@@ -2,7 +2,19 @@
 
 #include <string.h>
 
+#include "../nesting.h"
+
 struct front front;
+
+// Asking for local declarations only is what makes libclang list template instantiations.
+CXIndex cursor_index(void) {
+  static CXIndex index;
+  if (!index) {
+    index = clang_createIndex(/*excludeDeclarationsFromPCH=*/1, /*displayDiagnostics=*/0);
+    nesting_watch();
+  }
+  return index;
+}
 
 const char *take_string(CXString string) {
   const char *bytes = clang_getCString(string);

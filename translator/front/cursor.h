@@ -11,6 +11,7 @@ typedef LIST(CXCursor) cursors;
 struct front {
   const struct request *request;
   CXTranslationUnit unit;
+  const struct precompiled *precompiled;
   struct program *program;
   struct map sources, families, types, records, variables, functions, macros;
   struct function *function; // whose body is being built
@@ -22,6 +23,7 @@ struct front {
 extern struct front front;
 
 // cursor.c
+CXIndex cursor_index(void);
 const char *take_string(CXString string);
 const char *cursor_name(CXCursor cursor);
 bool cursor_is_expression(CXCursor cursor);
@@ -48,6 +50,7 @@ void files_collect(void);
 void files_note_macro(CXCursor definition_or_use);
 void files_settle_macros(void);
 const struct macro *files_find_macro(const char *name);
+struct macro *files_read_macro(CXCursor definition);
 
 // records.c
 struct record *record_of(CXType type);

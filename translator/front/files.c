@@ -5,6 +5,7 @@
 
 #include "cursor.h"
 #include "families.h"
+#include "precompiled.h"
 
 static unsigned offset_of(CXSourceLocation location, CXFile *file) {
   unsigned offset = 0;
@@ -16,6 +17,7 @@ static enum family family_of_file(CXFile file) {
   const char *path = take_string(clang_getFileName(file));
   if (starts_with(path, front.request->our_includes)) return FAMILY_CUDA;
   if (is_mpi_header(path)) return FAMILY_UNKNOWN;
+  if (precompiled_holds(front.precompiled, file)) return family_of_header(path, front.request->toolkit);
   // The last byte tells, because a header may declare itself a system header part of the way down.
   size_t size = 0;
   clang_getFileContents(front.unit, file, &size);
@@ -171,26 +173,27 @@ struct definition {
   struct macro *macro;
 };
 
-static struct macro *read_macro(CXCursor definition) {
+struct macro *files_read_macro(CXCursor definition) {
+  CXTranslationUnit unit = clang_Cursor_getTranslationUnit(definition);
   struct macro *macro = NEW(struct macro);
   CXToken *tokens = NULL;
   unsigned count = 0;
-  clang_tokenize(front.unit, clang_getCursorExtent(definition), &tokens, &count);
+  clang_tokenize(unit, clang_getCursorExtent(definition), &tokens, &count);
   macro->takes_arguments = clang_Cursor_isMacroFunctionLike(definition);
   bool in_parameters = macro->takes_arguments;
   for (unsigned i = 1; i < count; i++) {
-    const char *text = take_string(clang_getTokenSpelling(front.unit, tokens[i]));
+    const char *text = take_string(clang_getTokenSpelling(unit, tokens[i]));
     if (!in_parameters && clang_getTokenKind(tokens[i]) != CXToken_Comment) PUSH(macro->body, text);
     in_parameters &= !equal(text, ")");
   }
-  clang_disposeTokens(front.unit, tokens, count);
+  clang_disposeTokens(unit, tokens, count);
   return macro;
 }
 
 const struct macro *files_find_macro(const char *name) {
   struct definition *definition = map_get(&front.macros, name, strlen(name));
-  if (definition && !definition->macro) definition->macro = read_macro(definition->cursor);
-  return definition ? definition->macro : NULL;
+  if (definition && !definition->macro) definition->macro = files_read_macro(definition->cursor);
+  return definition ? definition->macro : precompiled_macro(front.precompiled, name);
 }
 
 static bool is_one_operand(const strings *body) {
