@@ -30,8 +30,10 @@ $(BUILD)/obj/adsm.o: $(BUILD)/obj/adsm-inner.o runtime/gate.S
 	$(LD) -r $(@D)/gate/inner.o $(@D)/gate/gate.o -o $@
 	objcopy --wildcard --localize-symbol='own_*' $@
 
+# The renames also meet a program's own definitions, as of a pointer named cuLaunchKernel. Those prevail.
 $(BUILD)/obj/adsm-hooks.o: $(HOOK_OBJECTS)
 	$(LD) -r $^ -o $@
+	objcopy --wildcard --weaken-symbol='adsmHook_*' $@
 
 $(BUILD)/lib/libadsm.a: $(BUILD)/obj/adsm-hooks.o $(BUILD)/obj/adsm.o
 	@mkdir -p $(@D)
@@ -50,5 +52,5 @@ $(BUILD)/include/adsm/hooks.h: $(BUILD)/obj/adsm-hooks.o
 	@mkdir -p $(@D)
 	{ echo '/* Generated: sends CUDA calls to the hooks of libadsm. */'; \
 	  echo '#if !defined(__CUDACC__) && !defined(__ASSEMBLER__)'; \
-	  nm -g --defined-only $< | sed -n 's/.* T adsmHook_\(.*\)/#pragma redefine_extname \1 adsmHook_\1/p'; \
+	  nm -g --defined-only $< | sed -n 's/.* W adsmHook_\(.*\)/#pragma redefine_extname \1 adsmHook_\1/p'; \
 	  echo '#endif'; } >$@

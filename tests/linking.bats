@@ -274,3 +274,12 @@ END
   build_with_device main.c
   runs_with 0
 }
+
+@test "a program that loads the driver by hand may give its variables the driver's names" {
+  library g++ plugin 'extern "C" int bump(int *p) { return ++*p; }'
+  write_main 'extern "C" { int (*cuLaunchKernel)(int *); }' '
+  cuLaunchKernel = (int (*)(int *))dlsym(dlopen("./libplugin.so", RTLD_NOW), "bump");
+  EXPECT(cuLaunchKernel(given), 6)'
+  build main.cpp
+  runs_with 1
+}

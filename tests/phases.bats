@@ -41,10 +41,13 @@ is_translated() { nm "$1" | grep -q 'U adsmAcquireValue'; }
   mapfile -t flags < <(nvcc --help | sed -n 's/^\(--[a-zA-Z0-9_-]*\)  *(\(-[^)]*\)).*/\1\n\2/p')
   ((${#flags[@]} > 100))
   for flag in "${flags[@]}"; do
-    # The help leaves out the value of this one.
-    [[ $flag != --dependency-output && $flag != -MF ]] || continue
-    run -0 adsmcc "$PWD/bin/nvcc" -E "$flag"
-    [[ ${lines[1]} == "$flag" ]]
+    run adsmcc "$PWD/bin/nvcc" -E "$flag"
+    # The help leaves out the values of a few.
+    if [[ $(nvcc -E "$flag" 2>&1) == *'argument expected'* ]]; then
+      contains "$output" 'needs a value'
+    else
+      [[ ${lines[1]} == "$flag" ]]
+    fi
   done
 }
 

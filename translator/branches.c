@@ -84,11 +84,35 @@ static bool is_settled(const struct branch *branch) {
   return false;
 }
 
+static size_t start_of_line(const struct source *source, size_t at) {
+  while (at && !source->tokens.items[at].starts_line) at--;
+  return at;
+}
+
+// A file that opens with #ifndef NAME and #define NAME, and whose one #endif is its last line.
+static bool is_include_guard(const struct branch *branch) {
+  enum { TESTED = 2, DEFINE = 4, DEFINED = 5, AFTER = 6 };
+  const struct source *source = branch->source;
+  if (source->tokens.count <= AFTER || branch->head != source->tokens.items[0].begin) return false;
+  return equal(source_token_text(source, 1), "ifndef") &&
+         equal(source_token_text(source, DEFINE), "define") &&
+         equal(source_token_text(source, TESTED), source_token_text(source, DEFINED)) &&
+         source->tokens.items[AFTER].starts_line && !source->skipped.count &&
+         equal(source_token_text(source, start_of_line(source, source->tokens.count - 1) + 1), "endif");
+}
+
+// Such headers mean the same to both, and running the preprocessor is a good part of a small file's cost.
+static bool has_only_guards(const branches *all) {
+  EACH(branch, *all)
+    if (!is_include_guard(branch)) return false;
+  return true;
+}
+
 bool branches_compare(const struct program *program, const struct request *request, const char **problem) {
   branches all = {0};
   replacements marked = {0};
   EACH(source, program->sources) find_branches(*source, &all);
-  if (!all.count) return false;
+  if (has_only_guards(&all)) return false;
   EACH(source, program->sources)
     PUSH(marked, (struct replacement){(*source)->path, marked_text(*source, &all)});
   const char *output = request->preprocess(request, &marked);

@@ -8,3 +8,8 @@ bench-objects: tools
 $(BUILD)/bench/objects: tests/bench/objects.cu $(PRODUCTS)
 	@mkdir -p $(@D)
 	$(ADSMCC) -O2 $(GPU_FLAGS) $< -o $@
+
+.PHONY: bench-compile
+bench-compile: tools
+	@$(PARALLEL) all
+	@tests/bench/compile-time $(BUILD)
