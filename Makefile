@@ -13,13 +13,15 @@ BUILD ?= build
 LLVM ?= /usr/lib/llvm-22
 CUDA := $(firstword $(patsubst %/bin/nvcc,%,$(realpath $(CUDA_HOME:%=%/bin/nvcc) $(shell command -v nvcc) \
                                                        /usr/local/cuda/bin/nvcc)))
+# conda keeps the toolkit's headers and libraries in a folder of their own.
+CUDA_FILES := $(if $(wildcard $(CUDA)/include/cuda.h),$(CUDA),$(CUDA)/targets/$(shell uname -m)-linux)
 export PATH := $(CUDA:%=%/bin:)$(PATH)
 export ADSMCC_CACHE ?= $(abspath $(BUILD))/cache
 
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
             -Wwrite-strings -Wformat=2 -Wundef -Wvla $(if $(WERROR),-Werror)
-LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -Iruntime/include -isystem $(CUDA)/include -isystem $(LLVM)/include
+LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -Iruntime/include -isystem $(CUDA_FILES)/include -isystem $(LLVM)/include
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(PART_FLAGS) $(CFLAGS) -MMD -MP
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))

@@ -35,11 +35,13 @@ static int attribute(CUdevice_attribute which) {
   return value;
 }
 
-static CUmemLocation on_device(void) { return (CUmemLocation){CU_MEM_LOCATION_TYPE_DEVICE, driver.device}; }
+static CUmemLocation on_device(void) {
+  return (CUmemLocation){.type = CU_MEM_LOCATION_TYPE_DEVICE, .id = driver.device};
+}
 
 static CUmemLocation on_host(void) {
   const int node = attribute(CU_DEVICE_ATTRIBUTE_HOST_NUMA_ID);
-  return (CUmemLocation){CU_MEM_LOCATION_TYPE_HOST_NUMA, node < 0 ? 0 : node};
+  return (CUmemLocation){.type = CU_MEM_LOCATION_TYPE_HOST_NUMA, .id = node < 0 ? 0 : node};
 }
 
 static CUmemAllocationProp memory_at(CUmemLocation location) {
@@ -99,7 +101,8 @@ static CUresult attach(uintptr_t start, size_t size, CUmemGenericAllocationHandl
   if (host && !result) result = allow(start, size, on_host());
   CUdevice other = 0;
   for (int ordinal = 0; host && !driver.cuDeviceGet(&other, ordinal); ordinal++)
-    if (other != driver.device) allow(start, size, (CUmemLocation){CU_MEM_LOCATION_TYPE_DEVICE, other});
+    if (other != driver.device)
+      allow(start, size, (CUmemLocation){.type = CU_MEM_LOCATION_TYPE_DEVICE, .id = other});
   if (result) driver.cuMemUnmap(start, size);
   return result;
 }

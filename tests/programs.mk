@@ -15,7 +15,7 @@ DEVICE_LIBRARIES := -lcublas -lcublasLt -lcusparse -lcusolver -lcufft -lcurand -
 # Built without adsmcc, so that the hooks see as little of it as of the real libraries.
 $(BUILD)/emu/library_stand_ins.o: tests/library_stand_ins.cpp
 	@mkdir -p $(@D)
-	$(CXX) -isystem $(CUDA)/include -c $< -o $@
+	$(CXX) -isystem $(CUDA_FILES)/include -c $< -o $@
 
 # $(1): the folder. $(2): what selects the target. $(3): what stands in for the device libraries.
 define program_rules

@@ -379,3 +379,13 @@ END
   build_with_device main.cu
   runs_with 0
 }
+
+@test "a deduction guide for the host alone, which nvcc allows, does not stop the translation" {
+  cat >a.cu <<'END'
+template <class T> struct box { T value; };
+__host__ box(const char *) -> box<int>;
+int first(int *p) { return *p; }
+END
+  run -0 adsmcc --adsm-diff a.cu
+  contains "$output" 'ADSM_READ(*p)'
+}

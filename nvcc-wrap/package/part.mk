@@ -7,10 +7,10 @@ COMPLETION := $(BUILD)/share/bash-completion/completions/adsmcc
 PRODUCTS += $(MANUALS) $(PKG_CONFIG_FILES) $(CMAKE_FILES) $(COMPLETION)
 
 LLVM_MAJOR = $(notdir $(CLANG_RESOURCES))
-CUDA_LIBRARIES = $(firstword $(wildcard $(CUDA)/lib64) $(CUDA)/lib)
+CUDA_LIBRARIES = $(firstword $(wildcard $(CUDA_FILES)/lib64) $(CUDA_FILES)/lib)
 define fill_in
 @mkdir -p $(@D)
-sed -e 's|@VERSION@|$(VERSION)|g; s|@CUDA@|$(CUDA)|g; s|@CUDA_LIBRARIES@|$(CUDA_LIBRARIES)|g' $< >$@
+sed -e 's|@VERSION@|$(VERSION)|g; s|@CUDA@|$(CUDA_FILES)|g; s|@CUDA_LIBRARIES@|$(CUDA_LIBRARIES)|g' $< >$@
 endef
 
 $(PKG_CONFIG_FILES): $(BUILD)/lib/pkgconfig/%: $(PACKAGE)/% Makefile | tools

@@ -23,6 +23,13 @@ const char *take_string(CXString string) {
   return copy;
 }
 
+// nvcc allows a deduction guide for one side alone, and libcu++ has some. Any use that misses it fails too.
+bool diagnostic_is_error(CXDiagnostic diagnostic) {
+  return clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error &&
+         !strstr(take_string(clang_getDiagnosticSpelling(diagnostic)),
+                 "deduction guides may only be annotated");
+}
+
 const char *cursor_name(CXCursor cursor) { return take_string(clang_getCursorSpelling(cursor)); }
 
 // libclang numbers this one expression among the statements.

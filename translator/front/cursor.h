@@ -25,6 +25,7 @@ extern struct front front;
 // cursor.c
 CXIndex cursor_index(void);
 const char *take_string(CXString string);
+bool diagnostic_is_error(CXDiagnostic diagnostic);
 const char *cursor_name(CXCursor cursor);
 bool cursor_is_expression(CXCursor cursor);
 // Whether any cursor beneath this one passes the test.

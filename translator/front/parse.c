@@ -30,7 +30,7 @@ static const char *first_error(void) {
     const enum CXDiagnosticSeverity severity = clang_getDiagnosticSeverity(diagnostic);
     const bool is_devices =
         severity == CXDiagnostic_Error && is_in_device_function(clang_getDiagnosticLocation(diagnostic));
-    const bool is_error = severity >= CXDiagnostic_Error && !is_devices;
+    const bool is_error = diagnostic_is_error(diagnostic) && !is_devices;
     front.program->has_device_errors |= is_devices;
     const char *text =
         is_error ? take_string(clang_formatDiagnostic(diagnostic, CXDiagnostic_DisplaySourceLocation)) : NULL;

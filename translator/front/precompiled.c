@@ -134,7 +134,7 @@ static bool has_errors(CXTranslationUnit unit) {
   bool has_any = false;
   for (unsigned i = 0; i < clang_getNumDiagnostics(unit); i++) {
     CXDiagnostic diagnostic = clang_getDiagnostic(unit, i);
-    has_any |= clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error;
+    has_any |= diagnostic_is_error(diagnostic);
     clang_disposeDiagnostic(diagnostic);
   }
   return has_any;
