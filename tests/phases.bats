@@ -163,10 +163,11 @@ END
   ln -s real folder
   chmod -R a-w real links
   before=$(find real links -printf '%p %C@\n')
-  cd work
-  adsmcc -deviceemu ../links/main.cpp ../folder/kernels.cu ../real/sum.c -o program
-  project_runs
-  cd ..
+  (
+    cd work
+    adsmcc -deviceemu ../links/main.cpp ../folder/kernels.cu ../real/sum.c -o program
+    project_runs
+  )
   [[ $(find real links -printf '%p %C@\n') == "$before" ]]
   chmod -R u+w real links
 }
