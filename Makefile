@@ -29,13 +29,13 @@ needs = @LLVM='$(LLVM)' CC='$(CC)' .ci/packages $(1)
 # The targets that people type use every core, unless they chose a number.
 PARALLEL = $(MAKE) --no-print-directory -s $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-.PHONY: all tools demo test test-gpu bench bench-scale clean
+.PHONY: all tools demo test test-gpu clean
 .DELETE_ON_ERROR:
 all:
 
 # Each part adds what it builds to PRODUCTS.
 include runtime/part.mk runtime/emu/part.mk nvcc-wrap/part.mk nvcc-wrap/package/part.mk
-include tests/programs.mk tests/unit/part.mk tests/fuzz/part.mk .ci/lint.mk
+include tests/programs.mk tests/unit/part.mk tests/fuzz/part.mk tests/proof/part.mk tests/bench/part.mk .ci/lint.mk
 
 all: $(PRODUCTS)
 
@@ -61,15 +61,6 @@ test: tools
 test-gpu: tools
 	@$(PARALLEL) programs-gpu
 	tests/run-programs $(BUILD)/gpu
-
-bench: tools
-	@$(PARALLEL) programs-bench
-	@tests/bench/run $(BUILD)/bench
-
-bench-scale: tools
-	$(call needs,scale)
-	@$(PARALLEL) all generator
-	@tests/bench/scale $(BUILD)
 
 clean:
 	rm -rf $(BUILD)

@@ -60,8 +60,12 @@ holds() {
 
 @test "the benchmark's three forms agree" {
   for form in ONE_POINTER ORDINARY TUNED; do
-    adsmcc -deviceemu -O2 "-D$form" "$ROOT/tests/bench/workloads.cu" -o "${form,,}"
+    adsmcc -deviceemu -O2 "-D$form" "$ROOT/tests/bench/programs/main.cu" -o "${form,,}"
   done
-  run -0 "$ROOT/tests/bench/run" . 1 1
+  "$ROOT/tests/bench/run" . 0.02:1 >results
+  [[ $(wc -l <results) == 36 ]]
+  run -0 awk -f "$ROOT/tests/bench/tables.awk" results
   contains "$output" "geometric mean"
+  run -0 awk -v size=0.02 -f "$ROOT/tests/bench/chart.awk" results
+  contains "$output" ">tiny-launches</text>"
 }

@@ -55,16 +55,3 @@ programs-$(1): $(patsubst %,$(BUILD)/$(1)/%.program,$(PROGRAMS))
 endef
 $(eval $(call program_rules,emu,-deviceemu,$(BUILD)/emu/library_stand_ins.o))
 $(eval $(call program_rules,gpu,$(GPU_FLAGS)))
-
-BENCH_FLAGS := -O3 $(GPU_FLAGS)
-BENCH_PROGRAMS := $(addprefix $(BUILD)/bench/,one_pointer ordinary tuned)
-$(BUILD)/bench/one_pointer: FORM := $(ADSMCC) -DONE_POINTER
-$(BUILD)/bench/ordinary: FORM := $(CUDA)/bin/nvcc -DORDINARY
-$(BUILD)/bench/tuned: FORM := $(CUDA)/bin/nvcc -DTUNED
-
-$(BENCH_PROGRAMS): tests/bench/workloads.cu $(PRODUCTS)
-	@mkdir -p $(@D)
-	$(FORM) $(BENCH_FLAGS) $< -o $@
-
-.PHONY: programs-bench
-programs-bench: $(BENCH_PROGRAMS)

@@ -49,5 +49,3 @@ fuzz-drops: fuzz-tools
 csmith: fuzz-tools
 	$(call needs,csmith)
 	@$(FUZZ)/csmith $(FIRST) $(or $(COUNT),500)
-
-include tests/proof/part.mk tests/bench/part.mk
