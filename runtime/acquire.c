@@ -10,13 +10,25 @@
 #include "hold.h"
 #include "lock.h"
 #include "scan.h"
+#include "site.h"
+
+struct access {
+  adsmMode mode;
+  const char *site;
+};
 
 static enum state state_for(adsmMode mode) { return mode == ADSM_READING ? CLEAN : DIRTY; }
 
-static void make_current(struct object *object, uintptr_t begin, uintptr_t end, adsmMode mode) {
-  if (blocks_allow(blocks_touching(object, begin, end), state_for(mode)) || callback_is_running()) return;
+static void lock_for(struct access access) {
+  site_set(access.site);
   lock_take();
-  fetch_range(object, begin, end, mode);
+}
+
+static void make_current(struct object *object, uintptr_t begin, uintptr_t end, struct access access) {
+  if (blocks_allow(blocks_touching(object, begin, end), state_for(access.mode)) || callback_is_running())
+    return;
+  lock_for(access);
+  fetch_range(object, begin, end, access.mode);
   lock_drop();
 }
 
@@ -24,37 +36,37 @@ static adsmMark hold_in(const struct object *object, uintptr_t begin, uintptr_t 
   return hold_push(larger(begin, object->start), smaller(end, object_end(object)), mode != ADSM_READING);
 }
 
-static adsmMark acquire(struct object *object, uintptr_t begin, uintptr_t end, adsmMode mode) {
-  const adsmMark mark = hold_in(object, begin, end, mode);
-  make_current(object, begin, end, mode);
+static adsmMark acquire(struct object *object, uintptr_t begin, uintptr_t end, struct access access) {
+  const adsmMark mark = hold_in(object, begin, end, access.mode);
+  make_current(object, begin, end, access);
   return mark;
 }
 
-static adsmMark acquire_all_in(uintptr_t begin, uintptr_t end, adsmMode mode) {
+static adsmMark acquire_all_in(uintptr_t begin, uintptr_t end, struct access access) {
   if (callback_is_running()) return 0;
-  const adsmMark mark = hold_push(begin, end, mode != ADSM_READING);
-  lock_take();
+  const adsmMark mark = hold_push(begin, end, access.mode != ADSM_READING);
+  lock_for(access);
   for (struct object *object = heap_next(begin, end); object;) {
     const uintptr_t next = object_end(object);
-    fetch_range(object, begin, end, mode);
+    fetch_range(object, begin, end, access.mode);
     object = heap_next(next, end);
   }
   lock_drop();
   return mark;
 }
 
-void adsmAcquireValue(adsmAddress address, adsmSize size) {
+void adsmAcquireValueAt(adsmAddress address, adsmSize size, const char *site) {
   struct object *object = heap_find(address);
   if (!object) return;
   hold_join();
-  make_current(object, address, address + size, ADSM_READING);
+  make_current(object, address, address + size, (struct access){ADSM_READING, site});
 }
 
-static adsmMark acquire_string(struct object *object, uintptr_t begin, adsmMode mode) {
-  const adsmMark mark = hold_push(begin, object_end(object), mode != ADSM_READING);
+static adsmMark acquire_string(struct object *object, uintptr_t begin, struct access access) {
+  const adsmMark mark = hold_push(begin, object_end(object), access.mode != ADSM_READING);
   for (uintptr_t at = begin; at < object_end(object);) {
     const uintptr_t end = smaller((at | (BLOCK_SIZE - 1)) + 1, object_end(object));
-    make_current(object, at, end, mode);
+    make_current(object, at, end, access);
     if (memchr((const void *)at, '\0', end - at)) break;
     at = end;
   }
@@ -68,35 +80,36 @@ static uintptr_t token_string(uintptr_t address) {
   return last;
 }
 
-adsmMark adsmAcquireBytes(adsmAddress address, adsmSize extent, adsmMode mode) {
+adsmMark adsmAcquireBytesAt(adsmAddress address, adsmSize extent, adsmMode mode, const char *site) {
+  const struct access access = {mode, site};
   if (extent == ADSM_TOKENS) address = token_string(address);
   struct object *object = heap_find(address);
   if (!object) return 0;
-  if (extent == ADSM_STRING) return acquire_string(object, address, mode);
-  if (extent == ADSM_OBJECT) return acquire(object, object->start, object_end(object), mode);
-  return acquire(object, address, address + smaller(extent, object_end(object) - address), mode);
+  if (extent == ADSM_STRING) return acquire_string(object, address, access);
+  if (extent == ADSM_OBJECT) return acquire(object, object->start, object_end(object), access);
+  return acquire(object, address, address + smaller(extent, object_end(object) - address), access);
 }
 
 // This and the next hold what a call might touch. In the child of a fork that is an exec or a destructor.
-adsmMark adsmAcquireReach(adsmAddress address, adsmSize size, adsmMode mode) {
+adsmMark adsmAcquireReachAt(adsmAddress address, adsmSize size, adsmMode mode, const char *site) {
   adsmMark first = 0;
   if (!adsmArena.size || !address || fork_is_child()) return 0;
-  adsmCheck(address, size);
+  adsmCheckAt(address, size, site);
   struct scan scan = {(const char *)address, size};
   const struct object *last = NULL; // a vector has three pointers into one
   for (uintptr_t found; (found = scan_next(&scan));) {
     struct object *object = heap_find(found);
     if (!object || object == last) continue;
-    adsmKeep(&first, acquire(object, object->start, object_end(object), mode));
+    adsmKeep(&first, acquire(object, object->start, object_end(object), (struct access){mode, site}));
     last = object;
   }
   return first;
 }
 
-adsmMark adsmAcquireAll(adsmMode mode) {
+adsmMark adsmAcquireAllAt(adsmMode mode, const char *site) {
   if (!adsmArena.size || fork_is_child() || callback_is_running()) return 0;
   const adsmMark mark = hold_push(adsmArena.base, adsmArena.base + adsmArena.size, mode != ADSM_READING);
-  lock_take();
+  lock_for((struct access){mode, site});
   for (struct object *object;
        (object = object_first(mode == ADSM_READING ? WITH_STALE : WITH_STALE_OR_CLEAN));)
     fetch_range(object, object->start, object_end(object), mode);
@@ -104,41 +117,40 @@ adsmMark adsmAcquireAll(adsmMode mode) {
   return mark;
 }
 
-adsmMark adsmAcquireEverything(void) { return adsmAcquireAll(ADSM_WRITING); }
-
 static uintptr_t in_arena(double address) {
   const uintptr_t end = adsmArena.base + adsmArena.size;
   return address<(double)adsmArena.base ? adsmArena.base : address>(double) end ? end : (uintptr_t)address;
 }
 
 // A column of a wide matrix needs a block from each row, not the blocks in between.
-static bool acquire_rows(struct object *object, const struct grid *grid, adsmMode mode) {
+static bool acquire_rows(struct object *object, const struct grid *grid, struct access access) {
   if (!grid->count) return false;
   const struct stride rows = grid->strides[grid->count - 1];
   const double row_size = grid->high - grid->low - rows.bytes * (rows.count - 1);
   const bool inside = grid->low >= (double)object->start && grid->high <= (double)object_end(object);
   if (!inside || rows.bytes - row_size < 2 * BLOCK_SIZE) return false;
   for (uintptr_t row = (uintptr_t)grid->low; row < (uintptr_t)grid->high; row += (uintptr_t)rows.bytes)
-    make_current(object, row, row + (uintptr_t)row_size, mode);
+    make_current(object, row, row + (uintptr_t)row_size, access);
   return true;
 }
 
-adsmMark adsmAcquireAxes(adsmAddress origin, adsmSize width, const adsmAxis *axes, adsmSize count,
-                         adsmMode mode) {
+adsmMark adsmAcquireAxesAt(adsmAddress origin, adsmSize width, const adsmAxis *axes, adsmSize count,
+                           adsmMode mode, const char *site) {
   struct grid grid;
   if (!grid_measure(&grid, origin, width, axes, count)) return 0;
 
   struct object *object = heap_find(origin);
   const uintptr_t begin = in_arena(grid.low), end = in_arena(grid.high);
-  const adsmMode cautious = mode == ADSM_OVERWRITING ? ADSM_WRITING : mode;
+  const struct access cautious = {mode == ADSM_OVERWRITING ? ADSM_WRITING : mode, site};
   if (grid.doubtful)
-    return object ? acquire(object, object->start, object_end(object), cautious) : adsmAcquireEverything();
+    return object ? acquire(object, object->start, object_end(object), cautious)
+                  : adsmAcquireAllAt(ADSM_WRITING, site);
   // The origin lies outside the array where a program shifts its pointer to count from 1.
   if (!object || end <= object->start || begin >= object_end(object))
     return acquire_all_in(begin, end, cautious);
 
   const adsmMark mark = hold_in(object, begin, end, mode);
   if (!acquire_rows(object, &grid, cautious))
-    make_current(object, begin, end, grid_is_dense(&grid) ? mode : cautious);
+    make_current(object, begin, end, grid_is_dense(&grid) ? (struct access){mode, site} : cautious);
   return mark;
 }

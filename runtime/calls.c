@@ -8,6 +8,7 @@
 #include "heap.h"
 #include "lock.h"
 #include "mapped.h"
+#include "site.h"
 #include "units.h"
 #include "work.h"
 
@@ -125,6 +126,7 @@ static void set_up(struct call *call) {
   if (call->kind & ADSM_GROUPED && group.depth) join_group(call);
   if (call->kind & ADSM_OPENS_GROUP) group.depth++;
   if (call->kind & ADSM_CLOSES_GROUP) close_group(call);
+  site_set("(a device library)");
   call->is_working = work_begin_with(&call->work.touches, call->work.stream);
 }
 

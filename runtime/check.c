@@ -27,7 +27,7 @@ static void compare_sides(struct blocks run) {
   const char *host = (const char *)blocks_address(run);
   char *device = report_if_null(malloc(size));
   transfer_add(blocks_address(run), device, size);
-  transfer_run(TO_HOST);
+  transfer_inspect();
   if (memcmp(host, device, size) != 0) {
     size_t offset = 0;
     while (offset + 1 < size && host[offset] == device[offset]) offset++;

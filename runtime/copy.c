@@ -5,6 +5,7 @@
 #include "heap.h"
 #include "lock.h"
 #include "memory.h"
+#include "site.h"
 #include "work.h"
 
 struct span span_linear(const void *pointer, size_t size) { return (struct span){pointer, size, true}; }
@@ -49,6 +50,7 @@ cudaError_t copy_begin(struct copy *copy, const struct span *to, const struct sp
     copy->shared |= memory_is_shared(to[i].pointer) || memory_is_shared(from[i].pointer);
   }
   if (!copy->shared) return cudaSuccess;
+  site_set("(a copy or memset)");
   // Managed memory passes for either side, so the program's word on the direction means nothing.
   if ((unsigned)copy->kind < cudaMemcpyDefault) copy->kind = cudaMemcpyDefault;
   // The call would wait for earlier work anyway; here it does so before the states change.

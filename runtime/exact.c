@@ -4,7 +4,7 @@
 
 #include "fetch.h"
 #include "lease.h"
-#include "stats.h"
+#include "site.h"
 #include "transfer.h"
 
 // Each irregular strip costs a call to the driver. Beyond this many, and one for so many bytes, whole blocks
@@ -55,6 +55,7 @@ static void await_state(struct object *object, struct range hull, enum state sta
 }
 
 void exact_read(struct object *object, const struct stage *stage) {
+  site_set("(an MPI message)");
   const struct strips *strips = &stage->layout.read;
   const bool is_coarse = needs_whole_blocks(object, strips, hull_of(stage));
   await_state(object, hull_of(stage), CLEAN, WRITERS);
@@ -71,7 +72,7 @@ void exact_read(struct object *object, const struct stage *stage) {
       else
         memcpy(part.copy, (const void *)part.begin, part.end - part.begin);
   }
-  stats_add(BYTES_TO_HOST, transfer_run(TO_HOST));
+  transfer_run(TO_HOST);
 }
 
 // Takes up to `*left` bytes of a written strip.
@@ -94,6 +95,7 @@ static void make_dirty(struct object *object, const struct stage *stage, size_t 
 }
 
 void exact_write(struct object *object, const struct stage *stage, size_t size) {
+  site_set("(an MPI message)");
   await_state(object, hull_of(stage), DIRTY, READERS_AND_WRITERS);
   make_dirty(object, stage, size);
   for (size_t i = 0; i < stage->layout.written.count; i++) {
@@ -104,5 +106,5 @@ void exact_write(struct object *object, const struct stage *stage, size_t size) 
       if (state < DIRTY) transfer_add_row(part.begin, part.copy, part.end - part.begin);
     }
   }
-  stats_add(BYTES_TO_DEVICE, transfer_run(TO_DEVICE));
+  transfer_run(TO_DEVICE);
 }

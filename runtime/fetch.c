@@ -11,8 +11,8 @@
 #include "lock.h"
 #include "settings.h"
 #include "shadow.h"
-#include "stats.h"
 #include "transfer.h"
+#include "usage.h"
 
 enum {
   // Reading ahead by half of what has been read wastes at most a third of the traffic.
@@ -47,7 +47,7 @@ static void mark_landed(void) {
 }
 
 static void fetch_gathered(void) {
-  stats_add(BYTES_TO_HOST, transfer_run(TO_HOST));
+  transfer_run(TO_HOST);
   mark_landed();
 }
 
@@ -109,7 +109,7 @@ static void read_ahead(struct blocks wanted) {
   if (object->streak_end - wanted.end > window || !may_read_ahead()) return;
   gather_stale((struct blocks){object, object->streak_end, end});
   object->streak_end = end;
-  if (incoming.count) stats_add(BYTES_TO_HOST, transfer_start_to_host());
+  if (incoming.count) transfer_start_to_host();
 }
 
 static void gather_needed(struct blocks wanted, struct blocks overwritten, bool rolling) {
@@ -133,6 +133,7 @@ static void prefault(struct blocks wanted) {
 void fetch_range(struct object *object, uintptr_t begin, uintptr_t end, adsmMode mode) {
   const bool rolling = settings()->protocol == PROTOCOL_ROLLING;
   fetch_settle();
+  usage_note_use(object);
   const bool is_stale = !blocks_allow(blocks_touching(object, begin, end), CLEAN);
   if (fork_is_child() && is_stale) fork_refuse();
   if (fork_is_child()) return;

@@ -28,13 +28,15 @@ void adsmAcquireFresh(adsmAddress address, adsmSize size, adsmContents contents,
     adsmEscape(address, NULL, site);
     return;
   }
-  adsmRelease(adsmAcquireBytes(address, size, ADSM_WRITING));
+  adsmRelease(adsmAcquireBytesAt(address, size, ADSM_WRITING, site));
   if (expected == ADSM_OF_NODES) has_shared_nodes = true;
   if (expected == ADSM_OF_NODES || (contents == ADSM_OF_ANYTHING ? expected : contents) != ADSM_OF_DATA)
     adsmKeepBooks(address);
 }
 
-adsmMark adsmAcquireNodes(adsmMode mode) { return has_shared_nodes ? adsmAcquireAll(mode) : 0; }
+adsmMark adsmAcquireNodesAt(adsmMode mode, const char *site) {
+  return has_shared_nodes ? adsmAcquireAllAt(mode, site) : 0;
+}
 
 void fresh_note_object(struct object *object) {
   static bool told;

@@ -5,8 +5,8 @@
 #include "hold.h"
 #include "settings.h"
 #include "shadow.h"
-#include "stats.h"
 #include "transfer.h"
+#include "usage.h"
 
 // Its object is NULL if it has been freed or mapped.
 static struct blocks blocks_for(const struct touch *touch) {
@@ -32,6 +32,7 @@ static void change(struct handover *handover, struct blocks rest, struct change 
 }
 
 static void give(struct handover *handover, struct blocks blocks, bool writes) {
+  usage_note_use(blocks.object);
   if (writes) shadow_find_stores(blocks);
   if (writes) change(handover, blocks, (struct change){.before = CLEAN, .after = STALE});
   change(handover, blocks, (struct change){.before = DIRTY, .after = writes ? STALE : CLEAN});
@@ -90,7 +91,7 @@ void handover_make(struct handover *handover, struct lease *lease) {
   for (const struct change *each = first; each < end; each++)
     if (each->before == DIRTY && !each->overwritten)
       transfer_add(blocks_address(each->run), shadow_outgoing(each->run), blocks_size(each->run));
-  stats_add(BYTES_TO_DEVICE, transfer_run(TO_DEVICE));
+  transfer_run(TO_DEVICE);
   twins_take_copies(&lease->twins);
   for (const struct change *each = first; each < end; each++)
     if (!each->overwritten) check_poison(each->run);

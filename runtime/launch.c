@@ -8,7 +8,9 @@
 #include "graphs.h"
 #include "lock.h"
 #include "mapped.h"
+#include "site.h"
 #include "stats.h"
+#include "trace.h"
 #include "work.h"
 
 // How deeply launches may nest in each other's arguments and still keep their summaries.
@@ -79,6 +81,7 @@ static struct summary settle(const adsmSummary *stated, const void *handle) {
 }
 
 static struct launch launch_stated(const adsmSummary *stated, struct invocation invocation, CUstream stream) {
+  site_set(stated->site ? stated->site : "(a launch by other means than <<<>>>)");
   if (!any_object() && !stated->polls && !summaries_any_special()) return (struct launch){.is_counted = true};
   struct footprint footprint = {0};
   lock_take();
@@ -106,6 +109,7 @@ struct launch launch_kernel(struct invocation invocation, CUstream stream) {
 
 struct launch launch_graph(CUgraphExec executable, CUstream stream) {
   struct footprint footprint = {0};
+  site_set("(a graph)");
   gates_note_join(); // a node may wait for an event
   lock_take();
   graphs_add(&footprint, executable);
@@ -116,6 +120,7 @@ struct launch launch_graph(CUgraphExec executable, CUstream stream) {
 struct launch launch_callback(struct callback *callback, CUstream stream) {
   struct footprint footprint = {0};
   if (!callback->plain && !callback->with_status) return (struct launch){0};
+  site_set("(a callback)");
   lock_take();
   const bool is_captured = driver_is_capturing(stream);
   callbacks_add(&footprint, *callback);
@@ -126,6 +131,7 @@ struct launch launch_callback(struct callback *callback, CUstream stream) {
 
 int launch_end(struct launch launch, int queued) {
   if (!queued && launch.is_counted) stats_add(LAUNCHES, 1);
+  if (!queued && launch.is_counted) trace_mark("launch");
   if (queued) free(launch.enclosure);
   if (launch.gate) {
     lock_take();

@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #include "lock.h"
+#include "trace.h"
+#include "usage.h"
 
 // A thread that finds new work in its way this many times claims the range, and further work waits for it.
 // Otherwise one that launches without pause would keep it out for ever.
@@ -93,12 +95,18 @@ bool lease_await_work(struct object *object, uintptr_t begin, uintptr_t end, enu
   const struct blocks blocks = blocks_touching(object, begin, end);
   struct claim claim = {blocks_address(blocks), blocks_address(blocks) + blocks_size(blocks), filter, {0}};
   unsigned rounds = 0;
+  if (!is_leased(claim.begin, claim.end, filter) &&
+      !fence_is_pending(&object->fences, (struct fence_query){claim.begin, claim.end, filter}))
+    return false;
+  const struct trace_span span = trace_begin("adsm: wait for the device");
   while (await_one(object, &claim))
     if (++rounds == PATIENT_ROUNDS) TAILQ_INSERT_TAIL(&claims, &claim, link);
   if (rounds >= PATIENT_ROUNDS) {
     TAILQ_REMOVE(&claims, &claim, link);
     announce_ending();
   }
+  const long long waited_ns = trace_end(span, 0);
+  if (object->size) usage_note_wait(object, waited_ns);
   return rounds > 0;
 }
 

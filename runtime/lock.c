@@ -47,6 +47,15 @@ void lock_drop_after_fork(void) {
 
 void lock_reset(void) { mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER; }
 
+bool lock_take_at_exit(void) {
+  struct timespec deadline;
+  clock_gettime(CLOCK_REALTIME, &deadline);
+  deadline.tv_sec++;
+  return !is_ours && pthread_mutex_timedlock(&mutex, &deadline) == 0;
+}
+
+void lock_drop_at_exit(void) { pthread_mutex_unlock(&mutex); }
+
 // The system call is made directly, because the library's may cancel the thread.
 void lock_nap(void) {
   enum { NAP_NS = 50000 };

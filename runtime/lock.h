@@ -23,4 +23,8 @@ void lock_take_for_fork(void);
 void lock_drop_after_fork(void);
 void lock_reset(void);
 
+// For after CUDA has shut down. The first fails if the lock stays taken, as by a thread that called exit.
+bool lock_take_at_exit(void);
+void lock_drop_at_exit(void);
+
 #endif

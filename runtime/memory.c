@@ -11,6 +11,7 @@
 #include "lease.h"
 #include "lock.h"
 #include "mapped.h"
+#include "site.h"
 #include "stats.h"
 #include "transfer.h"
 #include "units.h"
@@ -41,6 +42,7 @@ static void *allocate(size_t size, int device) {
     mapped_everything("this GPU or driver has no virtual memory management");
   if (mapped_is_everything()) return mapped_allocate(size, device);
   struct object *object = heap_allocate(size);
+  if (object) object->number = stats_add(OBJECTS, 0) + 1;
   if (object) fresh_note_object(object);
   return object ? (void *)object->start : allocate_mapped_instead(size);
 }
@@ -54,12 +56,13 @@ cudaError_t adsmMalloc(void **pointer, size_t size) {
   if (error) return error;
   if (!size) return memory_invalid_value();
 
+  site_set("(an allocation)");
   lock_take();
   error = driver_start();
   void *bytes = error ? NULL : allocate(size, device);
+  if (bytes) stats_add(OBJECTS, 1);
   lock_drop();
   if (!bytes) return error ? error : out_of_memory();
-  stats_add(OBJECTS, 1);
   *pointer = bytes;
   return cudaSuccess;
 }

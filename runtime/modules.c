@@ -11,6 +11,7 @@
 #include "fork.h"
 #include "lock.h"
 #include "stats.h"
+#include "trace.h"
 
 struct gate {
   uint64_t release, count;
@@ -151,7 +152,10 @@ static int find_any(struct dl_phdr_info *module, size_t size, void *found) {
 static void start_runtime(void) {
   struct copy *earliest = NULL;
   dl_iterate_phdr(find_any, (void *)&earliest);
-  if (!earliest || earliest == &modules_own) stats_start();
+  if (!earliest || earliest == &modules_own) {
+    stats_start();
+    trace_start();
+  }
   fork_start();
 }
 

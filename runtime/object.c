@@ -91,6 +91,7 @@ void blocks_set(struct blocks blocks, enum state state) {
 // The state bytes of a free slot are all STALE.
 void object_open(struct object *object, size_t size) {
   object->size = size;
+  object->usage = NULL;
   object->prefaulted = false;
   object->streak_start = object->streak_end = 0;
   object->blocks_in[STALE] = blocks_for(size);

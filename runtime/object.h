@@ -35,6 +35,8 @@ struct object {
   atomic_uchar own_state;
   atomic_uchar least_state; // no block is in a lower one
   _Atomic(char *) shadow;   // see shadow.h
+  size_t number;            // among the program's allocations, from 1
+  struct usage *usage;
   bool used_before, prefaulted;
   size_t blocks_in[STATE_COUNT];
   size_t streak_start, streak_end; // the blocks of the latest run of consecutive fetches

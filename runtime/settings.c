@@ -35,6 +35,11 @@ static bool parse_stats(const char *text) {
   return true;
 }
 
+static bool parse_trace(const char *text) {
+  current.trace = report_if_null(strdup(text));
+  return true;
+}
+
 static bool parse_limit(const char *text) {
   static const char units[] = "KMGT";
   char *end = NULL;
@@ -52,6 +57,7 @@ static const struct variable {
     {"ADSM_PROTOCOL", "rolling, lazy or mapped", parse_protocol},
     {"ADSM_CHECK", "0 or 1", parse_check},
     {"ADSM_STATS", "0, 1 or a file", parse_stats},
+    {"ADSM_TRACE", "a file", parse_trace},
     {"ADSM_ASSUME_TRANSLATED", "0 or 1", parse_assume},
     {"ADSM_DEVICE_LIMIT", "a size such as 512M or 8G", parse_limit},
 };

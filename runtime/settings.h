@@ -13,6 +13,7 @@ struct settings {
   bool assume_translated;
   size_t device_limit;
   const char *stats; // NULL, "1" or a file
+  const char *trace; // NULL or a file
 };
 
 const struct settings *settings(void);

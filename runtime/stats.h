@@ -10,6 +10,7 @@ enum counter { BYTES_TO_DEVICE, BYTES_TO_HOST, LAUNCHES, OBJECTS, MAPPED_OBJECTS
 
 // Has this copy of the runtime report at exit.
 void stats_start(void);
-void stats_add(enum counter counter, size_t amount) FOR_HOOKS(stats_add);
+// Returns the new count.
+size_t stats_add(enum counter counter, size_t amount) FOR_HOOKS(stats_add);
 
 #endif

@@ -5,6 +5,10 @@
 #include "driver.h"
 #include "pages.h"
 #include "report.h"
+#include "site.h"
+#include "stats.h"
+#include "trace.h"
+#include "usage.h"
 #include "workers.h"
 
 enum {
@@ -74,6 +78,7 @@ static bool extend_last_piece(struct piece next) {
 }
 
 void transfer_add(uintptr_t device, void *host, size_t size) {
+  usage_note_part(device, size);
   for (size_t done = 0; done < size; done += LOAD_SIZE) {
     const struct piece piece = {device + done, (char *)host + done, smaller(size - done, LOAD_SIZE), false};
     if (!extend_last_piece(piece)) add_piece(piece);
@@ -81,6 +86,7 @@ void transfer_add(uintptr_t device, void *host, size_t size) {
 }
 
 void transfer_add_row(uintptr_t device, void *host, size_t size) {
+  usage_note_part(device, size);
   add_piece((struct piece){device, host, size, true});
 }
 
@@ -155,21 +161,29 @@ static void land(struct buffer *buffer) {
   buffer->load = NULL;
 }
 
-static void carry_loads(struct lane *lane) {
-  size_t turn = 0;
+static const char *const span_names[] = {[TO_DEVICE] = "adsm: to device", [TO_HOST] = "adsm: to host"};
+
+// Returns how many bytes this lane took.
+static size_t carry_loads(struct lane *lane) {
+  size_t turn = 0, carried = 0;
   for (size_t load; (load = atomic_fetch_add(&next_load, 1)) < loads.count; turn ^= 1) {
     open_buffers(lane);
     land(&lane->buffers[turn]);
     send(lane, &lane->buffers[turn], &loads.items[load]);
+    carried += loads.items[load].size;
   }
   land(&lane->buffers[turn]);
   land(&lane->buffers[turn ^ 1]);
+  return carried;
 }
 
 static void carry_as_worker(unsigned worker) {
+  site_set("(helping another thread)");
+  const struct trace_span span = trace_begin(span_names[current_direction]);
   driver_enter();
-  carry_loads(&lanes[worker]);
+  const size_t carried = carry_loads(&lanes[worker]);
   driver_leave();
+  trace_end(span, carried);
 }
 
 // Returns whether any helper has started.
@@ -179,25 +193,45 @@ static bool begin(enum direction direction, size_t helpers) {
   return helpers && workers_start(carry_as_worker, (unsigned)smaller(helpers, MAX_WORKERS));
 }
 
-static size_t end(bool is_helped) {
-  const size_t size = gathered;
+static void end(bool is_helped) {
   if (is_helped) workers_finish();
   pieces.count = loads.count = gathered = 0;
-  return size;
 }
 
-size_t transfer_run(enum direction direction) {
-  const bool is_helped = begin(direction, loads.count ? (loads.count - 1) / LOADS_PER_THREAD : 0);
-  carry_loads(&lanes[0]);
-  return end(is_helped);
+// Returns how long it took.
+static long long carry_all(enum direction direction) {
+  const struct trace_span span = trace_begin(span_names[direction]);
+  const bool is_helped = begin(direction, (loads.count - 1) / LOADS_PER_THREAD);
+  const size_t carried = carry_loads(&lanes[0]);
+  end(is_helped);
+  return trace_end(span, carried);
 }
 
-size_t transfer_start_to_host(void) {
-  if (!begin(TO_HOST, 1 + loads.count / LOADS_PER_THREAD)) carry_loads(&lanes[0]);
-  return gathered;
+void transfer_run(enum direction direction) {
+  if (!loads.count) return;
+  stats_add(direction == TO_DEVICE ? BYTES_TO_DEVICE : BYTES_TO_HOST, gathered);
+  usage_note_transfer(direction, carry_all(direction));
 }
 
-void transfer_finish(void) { end(true); }
+void transfer_inspect(void) {
+  usage_forget_parts();
+  if (loads.count) carry_all(TO_HOST);
+}
+
+void transfer_start_to_host(void) {
+  if (!begin(TO_HOST, 1 + loads.count / LOADS_PER_THREAD)) {
+    transfer_run(TO_HOST);
+    return;
+  }
+  stats_add(BYTES_TO_HOST, gathered);
+  usage_note_transfer(TO_HOST, 0);
+}
+
+void transfer_finish(void) {
+  const struct trace_span span = trace_begin("adsm: wait for a transfer");
+  end(true);
+  usage_note_late_wait(trace_end(span, 0));
+}
 
 bool transfer_zero(uintptr_t device, size_t size) {
   struct lane *lane = &lanes[0];

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "stats.h"
 #include "transfer.h"
 
 // Most of a twin is unchanged, and is passed over this many bytes at a time.
@@ -19,7 +18,7 @@ static void download(const struct twins *twins, size_t which) {
     const struct twin *twin = &twins->each.items[i];
     transfer_add(twin->address, twin->copies + which * twin->size, twin->size);
   }
-  stats_add(BYTES_TO_HOST, transfer_run(TO_HOST));
+  transfer_run(TO_HOST);
 }
 
 void twins_take_copies(const struct twins *twins) {

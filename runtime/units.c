@@ -12,6 +12,7 @@
 #include "mapped.h"
 #include "modules.h"
 #include "settings.h"
+#include "site.h"
 #include "summaries.h"
 
 enum { CACHE_SIZE = 256, CAUSE_SIZE = 900 };
@@ -236,6 +237,7 @@ void adsmEscape(adsmAddress address, const char *callee, const char *site) {
   _Atomic(const char *) *cached = &known_translated[(uintptr_t)callee % CACHE_SIZE];
   struct object *object = heap_find(address);
   if ((callee && *cached == callee) || !object || object_state(object, 0) == MAPPED) return;
+  site_set(site);
   lock_take();
   if (callee && is_translated(callee)) {
     *cached = callee;

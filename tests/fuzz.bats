@@ -27,7 +27,7 @@ fuzz() { BUILD=own "$ROOT/tests/fuzz/$1" "${@:2}"; }
 exec "$BUILD/bin/adsmcc" -include "$PWD/no_reads.h" "\$@"
 END
   chmod +x careless
-  printf '#include <adsm/access.h>\n#define adsmCheck(...) (void)0\n' >no_reads.h
+  printf '#include <adsm/access.h>\n#define adsmCheckAt(...) (void)0\n' >no_reads.h
   ADSMCC=careless run -1 fuzz run 1 1
   contains "$output" '0 passed, 1 failed'
   lacks "$output" 'the build failed'

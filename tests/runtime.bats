@@ -8,7 +8,7 @@ sample() { "$BUILD/emu/vector_add.cu.program"; }
   ADSM_STATS=1 run -0 sample
   grep -E 'bytes_to_device +8388608' <<<"$output"
   ADSM_STATS=stats.json sample
-  [[ $(tr -d ' \n' <stats.json) == '{"bytes_to_device":8388608,"bytes_to_host":4194304,"launches":1,"objects":3,"mapped_objects":0}' ]]
+  [[ $(jq -c 'del(.by_object, .by_line)' stats.json) == '{"bytes_to_device":8388608,"bytes_to_host":4194304,"launches":1,"objects":3,"mapped_objects":0}' ]]
   ADSM_STATS=nowhere/stats.json run -0 sample
   contains "$output" 'cannot write ADSM_STATS to nowhere/stats.json'
 }

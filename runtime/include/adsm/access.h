@@ -82,6 +82,16 @@ ADSM_API adsmMark adsmAcquireAll(adsmMode mode);
 ADSM_API adsmMark adsmAcquireEverything(void); /* all, for writing */
 /* All objects if any container has its nodes in shared memory, and otherwise none. */
 ADSM_API adsmMark adsmAcquireNodes(adsmMode mode);
+
+/* The same, with the "file:line" that ADSM_STATS and ADSM_TRACE are to name, or NULL. */
+ADSM_API void adsmAcquireValueAt(adsmAddress address, adsmSize size, const char *site);
+ADSM_API adsmMark adsmAcquireBytesAt(adsmAddress address, adsmSize extent, adsmMode mode, const char *site);
+ADSM_API adsmMark adsmAcquireAxesAt(adsmAddress origin, adsmSize width, const adsmAxis *axes, adsmSize count,
+                                    adsmMode mode, const char *site);
+ADSM_API adsmMark adsmAcquireReachAt(adsmAddress address, adsmSize size, adsmMode mode, const char *site);
+ADSM_API adsmMark adsmAcquireAllAt(adsmMode mode, const char *site);
+ADSM_API adsmMark adsmAcquireNodesAt(adsmMode mode, const char *site);
+
 /* For writing, whatever this thread passes to adsmAcquireFresh before the release. */
 ADSM_API adsmMark adsmAcquireFuture(adsmContents contents);
 
@@ -108,10 +118,17 @@ ADSM_API void adsmEscape(adsmAddress address, const char *callee, const char *si
 }
 #endif
 
+/* The size is published last. x86 keeps loads in order by itself, and there an atomic load would only make
+   gcc forget what it has in registers. */
 ADSM_INLINE int adsmInArena(adsmAddress adsm_at) {
-  /* The size is published last. */
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__) && !defined(__clang__)
+  const volatile struct adsmArenaView *adsm_view = &adsmArena;
+  adsmSize adsm_size = adsm_view->size;
+  return (int)__builtin_expect(adsm_at - adsm_view->base < adsm_size, 0);
+#else
   adsmSize adsm_size = __atomic_load_n(&adsmArena.size, __ATOMIC_ACQUIRE);
-  return adsm_at - adsmArena.base < adsm_size;
+  return (int)__builtin_expect(adsm_at - adsmArena.base < adsm_size, 0);
+#endif
 }
 
 ADSM_INLINE int adsmIsStale(adsmAddress adsm_at) {
@@ -119,10 +136,10 @@ ADSM_INLINE int adsmIsStale(adsmAddress adsm_at) {
                           __ATOMIC_ACQUIRE);
 }
 
-ADSM_INLINE void adsmCheck(adsmAddress adsm_at, adsmSize adsm_size) {
+ADSM_INLINE void adsmCheckAt(adsmAddress adsm_at, adsmSize adsm_size, const char *adsm_site) {
   if (adsmInArena(adsm_at) &&
       (adsm_size >> ADSM_BLOCK_SHIFT || adsmIsStale(adsm_at) || adsmIsStale(adsm_at + adsm_size - 1)))
-    adsmAcquireValue(adsm_at, adsm_size);
+    adsmAcquireValueAt(adsm_at, adsm_size, adsm_site);
 }
 
 /* A scope remembers its first hold, whose release ends the later ones too. */
@@ -134,16 +151,29 @@ ADSM_INLINE void adsmLeave(const adsmMark *adsm_first) {
   if (*adsm_first) adsmRelease(*adsm_first);
 }
 
+ADSM_INLINE void adsmHoldAt(adsmMark *adsm_first, adsmAddress adsm_at, adsmSize adsm_extent,
+                            adsmMode adsm_mode, const char *adsm_site) {
+  if (adsmInArena(adsm_at) || adsm_extent == ADSM_TOKENS)
+    adsmKeep(adsm_first, adsmAcquireBytesAt(adsm_at, adsm_extent, adsm_mode, adsm_site));
+}
+
+ADSM_INLINE void adsmHoldAxesAt(adsmMark *adsm_first, adsmAddress adsm_at, adsmSize adsm_width,
+                                const adsmAxis *adsm_axes, adsmSize adsm_count, adsmMode adsm_mode,
+                                const char *adsm_site) {
+  if (adsmInArena(adsm_at))
+    adsmKeep(adsm_first, adsmAcquireAxesAt(adsm_at, adsm_width, adsm_axes, adsm_count, adsm_mode, adsm_site));
+}
+
+ADSM_INLINE void adsmCheck(adsmAddress adsm_at, adsmSize adsm_size) { adsmCheckAt(adsm_at, adsm_size, 0); }
+
 ADSM_INLINE void adsmHold(adsmMark *adsm_first, adsmAddress adsm_at, adsmSize adsm_extent,
                           adsmMode adsm_mode) {
-  if (adsmInArena(adsm_at) || adsm_extent == ADSM_TOKENS)
-    adsmKeep(adsm_first, adsmAcquireBytes(adsm_at, adsm_extent, adsm_mode));
+  adsmHoldAt(adsm_first, adsm_at, adsm_extent, adsm_mode, 0);
 }
 
 ADSM_INLINE void adsmHoldAxes(adsmMark *adsm_first, adsmAddress adsm_at, adsmSize adsm_width,
                               const adsmAxis *adsm_axes, adsmSize adsm_count, adsmMode adsm_mode) {
-  if (adsmInArena(adsm_at))
-    adsmKeep(adsm_first, adsmAcquireAxes(adsm_at, adsm_width, adsm_axes, adsm_count, adsm_mode));
+  adsmHoldAxesAt(adsm_first, adsm_at, adsm_width, adsm_axes, adsm_count, adsm_mode, 0);
 }
 
 ADSM_INLINE void adsmPass(adsmAddress adsm_at, const char *adsm_callee, const char *adsm_site) {

@@ -32,8 +32,8 @@
 #define adsmAcquireGrid(adsm_mode, adsm_element, ...)                                                        \
   do {                                                                                                       \
     const adsmAxis adsm_axes[] = {__VA_ARGS__};                                                              \
-    adsmHoldAxes(&adsm_scope, (adsmAddress) & (adsm_element), sizeof(adsm_element), adsm_axes,               \
-                 sizeof adsm_axes / sizeof *adsm_axes, adsm_mode);                                           \
+    adsmHoldAxesAt(&adsm_scope, (adsmAddress) & (adsm_element), sizeof(adsm_element), adsm_axes,             \
+                   sizeof adsm_axes / sizeof *adsm_axes, adsm_mode, ADSM_SITE);                              \
   } while (0)
 #define ADSM_AXIS(adsm_unit, adsm_scale, adsm_from, adsm_to, adsm_step)                                      \
   {(adsmIndex)sizeof(adsm_unit), (adsmIndex)(adsm_scale), (double)(adsm_from), (double)(adsm_to), adsm_step}
@@ -53,7 +53,7 @@
   adsmKeep(&adsm_scope, adsmAcquireAtomic((adsmAddress)(__VA_ARGS__), ADSM_SITE))
 
 /* Holds every object. */
-#define adsmAcquireWhole(adsm_mode) adsmKeep(&adsm_scope, adsmAcquireAll(adsm_mode))
+#define adsmAcquireWhole(adsm_mode) adsmKeep(&adsm_scope, adsmAcquireAllAt(adsm_mode, ADSM_SITE))
 
 /* Pointers that a library call reads through, or reads and writes through. */
 #define ADSM_IN(adsm_extent, ...) ADSM_LEND(ADSM_READING, adsm_extent, __VA_ARGS__)
@@ -69,18 +69,29 @@
 #define ADSM_COPY(...) adsmCopy
 #define ADSM_FILL(...) adsmFill
 
-ADSM_INLINE void *adsmCopy(void *adsm_to, const void *adsm_from, adsmSize adsm_size) {
+ADSM_INLINE void *adsmCopyAt(const char *adsm_site, void *adsm_to, const void *adsm_from,
+                             adsmSize adsm_size) {
   adsmReleaseOnExit();
-  adsmHold(&adsm_scope, (adsmAddress)adsm_from, adsm_size, ADSM_READING);
-  adsmHold(&adsm_scope, (adsmAddress)adsm_to, adsm_size, ADSM_OVERWRITING);
+  adsmHoldAt(&adsm_scope, (adsmAddress)adsm_from, adsm_size, ADSM_READING, adsm_site);
+  adsmHoldAt(&adsm_scope, (adsmAddress)adsm_to, adsm_size, ADSM_OVERWRITING, adsm_site);
   return __builtin_memmove(adsm_to, adsm_from, adsm_size);
 }
 
-ADSM_INLINE void *adsmFill(void *adsm_to, int adsm_byte, adsmSize adsm_size) {
+ADSM_INLINE void *adsmFillAt(const char *adsm_site, void *adsm_to, int adsm_byte, adsmSize adsm_size) {
   adsmReleaseOnExit();
-  adsmHold(&adsm_scope, (adsmAddress)adsm_to, adsm_size, ADSM_OVERWRITING);
+  adsmHoldAt(&adsm_scope, (adsmAddress)adsm_to, adsm_size, ADSM_OVERWRITING, adsm_site);
   return __builtin_memset(adsm_to, adsm_byte, adsm_size);
 }
+
+/* The functions serve where the name stands in parentheses. */
+ADSM_INLINE void *adsmCopy(void *adsm_to, const void *adsm_from, adsmSize adsm_size) {
+  return adsmCopyAt(0, adsm_to, adsm_from, adsm_size);
+}
+ADSM_INLINE void *adsmFill(void *adsm_to, int adsm_byte, adsmSize adsm_size) {
+  return adsmFillAt(0, adsm_to, adsm_byte, adsm_size);
+}
+#define adsmCopy(...) adsmCopyAt(ADSM_SITE, __VA_ARGS__)
+#define adsmFill(...) adsmFillAt(ADSM_SITE, __VA_ARGS__)
 
 #ifndef __cplusplus
 #include "inserted_c.h"

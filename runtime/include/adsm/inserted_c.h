@@ -16,20 +16,23 @@
     adsm_at;                                                                                                 \
   })
 
-#define ADSM_READ_AT(...) ADSM_AFTER(adsmCheck((adsmAddress)adsm_at, sizeof *adsm_at), __VA_ARGS__)
+#define ADSM_READ_AT(...)                                                                                    \
+  ADSM_AFTER(adsmCheckAt((adsmAddress)adsm_at, sizeof *adsm_at, ADSM_SITE), __VA_ARGS__)
 #define ADSM_WRITE_AT(...) ADSM_LEND(ADSM_WRITING, sizeof *adsm_at, __VA_ARGS__)
 #define ADSM_READ(...) (*ADSM_READ_AT(&(__VA_ARGS__)))
 #define ADSM_WRITE(...) (*ADSM_WRITE_AT(&(__VA_ARGS__)))
 
 #define ADSM_LEND(adsm_mode, adsm_extent, ...)                                                               \
-  ADSM_AFTER(adsmHold(&adsm_scope, (adsmAddress)adsm_at, (adsmSize)(adsm_extent), adsm_mode), __VA_ARGS__)
+  ADSM_AFTER(adsmHoldAt(&adsm_scope, (adsmAddress)adsm_at, (adsmSize)(adsm_extent), adsm_mode, ADSM_SITE),   \
+             __VA_ARGS__)
 #define ADSM_UPDATE_AT(...)                                                                                  \
   ADSM_AFTER(adsmKeep(&adsm_scope, adsmAcquireAtomic((adsmAddress)adsm_at, ADSM_SITE)), __VA_ARGS__)
 #define ADSM_REACH_AT(...)                                                                                   \
-  ADSM_AFTER(adsmKeep(&adsm_scope, adsmAcquireReach((adsmAddress)adsm_at, sizeof *adsm_at, ADSM_WRITING)),   \
+  ADSM_AFTER(adsmKeep(&adsm_scope,                                                                           \
+                      adsmAcquireReachAt((adsmAddress)adsm_at, sizeof *adsm_at, ADSM_WRITING, ADSM_SITE)),   \
              __VA_ARGS__)
 #define ADSM_REACH(...) (*ADSM_REACH_AT(&(__VA_ARGS__)))
-#define ADSM_EVERYTHING(...) (adsmKeep(&adsm_scope, adsmAcquireEverything()), (__VA_ARGS__))
+#define ADSM_EVERYTHING(...) (adsmKeep(&adsm_scope, adsmAcquireAllAt(ADSM_WRITING, ADSM_SITE)), (__VA_ARGS__))
 
 /* No block is opened here, because it would end the life of a compound literal in the operand. */
 ADSM_INLINE adsmAddress adsmPassed(adsmAddress adsm_at, const char *adsm_callee, const char *adsm_site) {

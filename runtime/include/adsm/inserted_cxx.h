@@ -27,47 +27,55 @@ inline adsmAddress target(unsigned long number) { return number; }
 inline adsmAddress target(long long number) { return (adsmAddress)number; }
 inline adsmAddress target(unsigned long long number) { return number; }
 
-template <class T> ADSM_WRAPPER T *read_at(T *at) noexcept {
-  return ADSM_AT_RUN_TIME(adsmCheck((adsmAddress)at, sizeof(T))), at;
+template <class T> ADSM_WRAPPER T *read_at(const char *site, T *at) noexcept {
+  return ADSM_AT_RUN_TIME(adsmCheckAt((adsmAddress)at, sizeof(T), site)), at;
 }
-template <class T> ADSM_WRAPPER T &read(T &value) noexcept {
-  return *inserted::read_at(__builtin_addressof(value));
+template <class T> ADSM_WRAPPER T &read(const char *site, T &value) noexcept {
+  return *inserted::read_at(site, __builtin_addressof(value));
 }
-template <class T> ADSM_WRAPPER const T &read(const T &value) noexcept {
-  return *inserted::read_at(__builtin_addressof(value));
+template <class T> ADSM_WRAPPER const T &read(const char *site, const T &value) noexcept {
+  return *inserted::read_at(site, __builtin_addressof(value));
 }
-template <class T> ADSM_WRAPPER T read(T &&value) noexcept(noexcept(T(static_cast<T &&>(value)))) {
-  return static_cast<T &&>(inserted::read(value));
-}
-
-template <class T> ADSM_WRAPPER T *write_at(adsmMark *mark, T *at) noexcept {
-  return ADSM_AT_RUN_TIME(adsmHold(mark, (adsmAddress)at, sizeof(T), ADSM_WRITING)), at;
+template <class T>
+ADSM_WRAPPER T read(const char *site, T &&value) noexcept(noexcept(T(static_cast<T &&>(value)))) {
+  return static_cast<T &&>(inserted::read(site, value));
 }
 
-template <class T> ADSM_WRAPPER T &&hold(adsmMark *mark, adsmMode mode, T &&value) noexcept {
-  return ADSM_AT_RUN_TIME(adsmHold(mark, (adsmAddress)__builtin_addressof(value), sizeof value, mode)),
-         static_cast<T &&>(value);
+template <class T> ADSM_WRAPPER T *write_at(adsmMark *mark, const char *site, T *at) noexcept {
+  return ADSM_AT_RUN_TIME(adsmHoldAt(mark, (adsmAddress)at, sizeof(T), ADSM_WRITING, site)), at;
 }
 
-template <class T> ADSM_WRAPPER T &&lend(adsmMark *mark, adsmMode mode, adsmSize extent, T &&value) noexcept {
-  return ADSM_AT_RUN_TIME(adsmHold(mark, inserted::target(value), extent, mode)), static_cast<T &&>(value);
-}
-
-template <class T> ADSM_WRAPPER T &&reach(adsmMark *mark, adsmMode mode, T &&value) noexcept {
+template <class T>
+ADSM_WRAPPER T &&hold(adsmMark *mark, const char *site, adsmMode mode, T &&value) noexcept {
   return ADSM_AT_RUN_TIME(
-             adsmKeep(mark, adsmAcquireReach((adsmAddress)__builtin_addressof(value), sizeof value, mode))),
+             adsmHoldAt(mark, (adsmAddress)__builtin_addressof(value), sizeof value, mode, site)),
          static_cast<T &&>(value);
 }
-template <class T> ADSM_WRAPPER T *reach_at(adsmMark *mark, adsmMode mode, T *at) noexcept {
-  return ADSM_AT_RUN_TIME(inserted::reach(mark, mode, *at)), at;
+
+template <class T>
+ADSM_WRAPPER T &&lend(adsmMark *mark, const char *site, adsmMode mode, adsmSize extent, T &&value) noexcept {
+  return ADSM_AT_RUN_TIME(adsmHoldAt(mark, inserted::target(value), extent, mode, site)),
+         static_cast<T &&>(value);
 }
 
-template <class T> ADSM_WRAPPER T &&everything(adsmMark *mark, adsmMode mode, T &&value) noexcept {
-  return ADSM_AT_RUN_TIME(adsmKeep(mark, adsmAcquireAll(mode))), static_cast<T &&>(value);
+template <class T>
+ADSM_WRAPPER T &&reach(adsmMark *mark, const char *site, adsmMode mode, T &&value) noexcept {
+  return ADSM_AT_RUN_TIME(adsmKeep(
+             mark, adsmAcquireReachAt((adsmAddress)__builtin_addressof(value), sizeof value, mode, site))),
+         static_cast<T &&>(value);
+}
+template <class T> ADSM_WRAPPER T *reach_at(adsmMark *mark, const char *site, adsmMode mode, T *at) noexcept {
+  return ADSM_AT_RUN_TIME(inserted::reach(mark, site, mode, *at)), at;
 }
 
-template <class T> ADSM_WRAPPER T &&nodes(adsmMark *mark, adsmMode mode, T &&value) noexcept {
-  return ADSM_AT_RUN_TIME(adsmKeep(mark, adsmAcquireNodes(mode))), static_cast<T &&>(value);
+template <class T>
+ADSM_WRAPPER T &&everything(adsmMark *mark, const char *site, adsmMode mode, T &&value) noexcept {
+  return ADSM_AT_RUN_TIME(adsmKeep(mark, adsmAcquireAllAt(mode, site))), static_cast<T &&>(value);
+}
+
+template <class T>
+ADSM_WRAPPER T &&nodes(adsmMark *mark, const char *site, adsmMode mode, T &&value) noexcept {
+  return ADSM_AT_RUN_TIME(adsmKeep(mark, adsmAcquireNodesAt(mode, site))), static_cast<T &&>(value);
 }
 
 template <class T> ADSM_WRAPPER T *update_at(adsmMark *mark, const char *site, T *at) noexcept {
@@ -180,24 +188,27 @@ ADSM_WRAPPER auto callback(unsigned kind, const char *site,
 #define ADSM_TEMPORARY (::adsm::inserted::is_constant() ? nullptr : ::adsm::inserted::scope().mark())
 
 #define ADSM_HOLD(...) (__VA_ARGS__)
-#define ADSM_READ(...) ::adsm::inserted::read((__VA_ARGS__))
-#define ADSM_READ_AT(...) ::adsm::inserted::read_at((__VA_ARGS__))
-#define ADSM_WRITE(...) ::adsm::inserted::hold(ADSM_TEMPORARY, ADSM_WRITING, (__VA_ARGS__))
-#define ADSM_WRITE_AT(...) ::adsm::inserted::write_at(ADSM_TEMPORARY, (__VA_ARGS__))
+#define ADSM_READ(...) ::adsm::inserted::read(ADSM_SITE, (__VA_ARGS__))
+#define ADSM_READ_AT(...) ::adsm::inserted::read_at(ADSM_SITE, (__VA_ARGS__))
+#define ADSM_WRITE(...) ::adsm::inserted::hold(ADSM_TEMPORARY, ADSM_SITE, ADSM_WRITING, (__VA_ARGS__))
+#define ADSM_WRITE_AT(...) ::adsm::inserted::write_at(ADSM_TEMPORARY, ADSM_SITE, (__VA_ARGS__))
 #define ADSM_LEND(adsm_mode, adsm_extent, ...)                                                               \
-  ::adsm::inserted::lend(ADSM_TEMPORARY, adsm_mode, (adsmSize)(adsm_extent), (__VA_ARGS__))
-#define ADSM_EVERYTHING(...) ::adsm::inserted::everything(ADSM_TEMPORARY, ADSM_WRITING, (__VA_ARGS__))
-#define ADSM_EVERYTHING_READ(...) ::adsm::inserted::everything(ADSM_TEMPORARY, ADSM_READING, (__VA_ARGS__))
+  ::adsm::inserted::lend(ADSM_TEMPORARY, ADSM_SITE, adsm_mode, (adsmSize)(adsm_extent), (__VA_ARGS__))
+#define ADSM_EVERYTHING(...)                                                                                 \
+  ::adsm::inserted::everything(ADSM_TEMPORARY, ADSM_SITE, ADSM_WRITING, (__VA_ARGS__))
+#define ADSM_EVERYTHING_READ(...)                                                                            \
+  ::adsm::inserted::everything(ADSM_TEMPORARY, ADSM_SITE, ADSM_READING, (__VA_ARGS__))
 #define ADSM_PASS(adsm_callee, ...) ::adsm::inserted::pass(adsm_callee, ADSM_SITE, (__VA_ARGS__))
 
 /* An object that a library call reads through a reference. */
-#define ADSM_SHOW(...) ::adsm::inserted::hold(ADSM_TEMPORARY, ADSM_READING, (__VA_ARGS__))
+#define ADSM_SHOW(...) ::adsm::inserted::hold(ADSM_TEMPORARY, ADSM_SITE, ADSM_READING, (__VA_ARGS__))
 
 /* A library object, such as an iterator, whose stored pointers a library call follows. */
-#define ADSM_REACH(...) ::adsm::inserted::reach(ADSM_TEMPORARY, ADSM_WRITING, (__VA_ARGS__))
-#define ADSM_REACH_AT(...) ::adsm::inserted::reach_at(ADSM_TEMPORARY, ADSM_WRITING, (__VA_ARGS__))
-#define ADSM_REACH_READ(...) ::adsm::inserted::reach(ADSM_TEMPORARY, ADSM_READING, (__VA_ARGS__))
-#define ADSM_REACH_READ_AT(...) ::adsm::inserted::reach_at(ADSM_TEMPORARY, ADSM_READING, (__VA_ARGS__))
+#define ADSM_REACH(...) ::adsm::inserted::reach(ADSM_TEMPORARY, ADSM_SITE, ADSM_WRITING, (__VA_ARGS__))
+#define ADSM_REACH_AT(...) ::adsm::inserted::reach_at(ADSM_TEMPORARY, ADSM_SITE, ADSM_WRITING, (__VA_ARGS__))
+#define ADSM_REACH_READ(...) ::adsm::inserted::reach(ADSM_TEMPORARY, ADSM_SITE, ADSM_READING, (__VA_ARGS__))
+#define ADSM_REACH_READ_AT(...)                                                                              \
+  ::adsm::inserted::reach_at(ADSM_TEMPORARY, ADSM_SITE, ADSM_READING, (__VA_ARGS__))
 
 /* The target of an atomic update: itself, its address, or an atomic_ref to it. */
 #define ADSM_UPDATE(...) ::adsm::inserted::update(ADSM_TEMPORARY, ADSM_SITE, (__VA_ARGS__))
@@ -205,8 +216,8 @@ ADSM_WRAPPER auto callback(unsigned kind, const char *site,
 #define ADSM_UPDATE_THROUGH(...) ::adsm::inserted::update_through(ADSM_TEMPORARY, ADSM_SITE, (__VA_ARGS__))
 
 /* A container of nodes, or its iterator. */
-#define ADSM_NODES(...) ::adsm::inserted::nodes(ADSM_TEMPORARY, ADSM_WRITING, (__VA_ARGS__))
-#define ADSM_NODES_READ(...) ::adsm::inserted::nodes(ADSM_TEMPORARY, ADSM_READING, (__VA_ARGS__))
+#define ADSM_NODES(...) ::adsm::inserted::nodes(ADSM_TEMPORARY, ADSM_SITE, ADSM_WRITING, (__VA_ARGS__))
+#define ADSM_NODES_READ(...) ::adsm::inserted::nodes(ADSM_TEMPORARY, ADSM_SITE, ADSM_READING, (__VA_ARGS__))
 
 /* One step from a class with operator-> towards its plain pointer. */
 #define ADSM_ARROW(...) ::adsm::inserted::arrow((__VA_ARGS__))

@@ -54,34 +54,34 @@ static void judge(struct watch before, bool is_shared) {
   note(!is_shared ? PRIVATE : locks_taken == before.locks ? ALREADY_RIGHT : kept_bytes ? SAME_BYTES : ACTED);
 }
 
-void probed_adsmCheck(adsmAddress at, adsmSize size) {
+void probed_adsmCheckAt(adsmAddress at, adsmSize size, const char *site) {
   const struct watch before = watch(at, size);
-  if (!is_dropped()) adsmCheck(at, size);
+  if (!is_dropped()) adsmCheckAt(at, size, site);
   judge(before, adsmInArena(at));
 }
 
-void probed_adsmHold(adsmMark *first, adsmAddress at, adsmSize extent, adsmMode mode) {
+void probed_adsmHoldAt(adsmMark *first, adsmAddress at, adsmSize extent, adsmMode mode, const char *site) {
   const struct watch before = watch(at, extent);
-  if (!is_dropped()) adsmHold(first, at, extent, mode);
+  if (!is_dropped()) adsmHoldAt(first, at, extent, mode, site);
   judge(before, adsmInArena(at));
 }
 
-void probed_adsmHoldAxes(adsmMark *first, adsmAddress at, adsmSize width, const adsmAxis *axes,
-                         adsmSize count, adsmMode mode) {
+void probed_adsmHoldAxesAt(adsmMark *first, adsmAddress at, adsmSize width, const adsmAxis *axes,
+                           adsmSize count, adsmMode mode, const char *site) {
   const struct watch before = watch(at, 0);
-  if (!is_dropped()) adsmHoldAxes(first, at, width, axes, count, mode);
+  if (!is_dropped()) adsmHoldAxesAt(first, at, width, axes, count, mode, site);
   judge(before, adsmInArena(at));
 }
 
-adsmMark probed_adsmAcquireReach(adsmAddress at, adsmSize size, adsmMode mode) {
+adsmMark probed_adsmAcquireReachAt(adsmAddress at, adsmSize size, adsmMode mode, const char *site) {
   const struct watch before = watch(at, 0);
-  const adsmMark mark = is_dropped() ? 0 : adsmAcquireReach(at, size, mode);
+  const adsmMark mark = is_dropped() ? 0 : adsmAcquireReachAt(at, size, mode, site);
   judge(before, mark || adsmInArena(at));
   return mark;
 }
 
-adsmMark probed_adsmAcquireNodes(adsmMode mode) {
-  const adsmMark mark = is_dropped() ? 0 : adsmAcquireNodes(mode);
+adsmMark probed_adsmAcquireNodesAt(adsmMode mode, const char *site) {
+  const adsmMark mark = is_dropped() ? 0 : adsmAcquireNodesAt(mode, site);
   note(mark ? ACTED : PRIVATE);
   return mark;
 }
@@ -92,8 +92,9 @@ static bool acts(void) {
   return !is_dropped();
 }
 
-adsmMark probed_adsmAcquireAll(adsmMode mode) { return acts() ? adsmAcquireAll(mode) : 0; }
-adsmMark probed_adsmAcquireEverything(void) { return acts() ? adsmAcquireEverything() : 0; }
+adsmMark probed_adsmAcquireAllAt(adsmMode mode, const char *site) {
+  return acts() ? adsmAcquireAllAt(mode, site) : 0;
+}
 adsmMark probed_adsmAcquireFuture(adsmContents contents) { return acts() ? adsmAcquireFuture(contents) : 0; }
 adsmParameters probed_parameters(adsmParameters parameters) { return acts() ? parameters : 0; }
 

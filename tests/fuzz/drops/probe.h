@@ -9,14 +9,13 @@
 extern "C" {
 #endif
 
-void probed_adsmCheck(adsmAddress at, adsmSize size);
-void probed_adsmHold(adsmMark *first, adsmAddress at, adsmSize extent, adsmMode mode);
-void probed_adsmHoldAxes(adsmMark *first, adsmAddress at, adsmSize width, const adsmAxis *axes,
-                         adsmSize count, adsmMode mode);
-adsmMark probed_adsmAcquireReach(adsmAddress at, adsmSize size, adsmMode mode);
-adsmMark probed_adsmAcquireAll(adsmMode mode);
-adsmMark probed_adsmAcquireEverything(void);
-adsmMark probed_adsmAcquireNodes(adsmMode mode);
+void probed_adsmCheckAt(adsmAddress at, adsmSize size, const char *site);
+void probed_adsmHoldAt(adsmMark *first, adsmAddress at, adsmSize extent, adsmMode mode, const char *site);
+void probed_adsmHoldAxesAt(adsmMark *first, adsmAddress at, adsmSize width, const adsmAxis *axes,
+                           adsmSize count, adsmMode mode, const char *site);
+adsmMark probed_adsmAcquireReachAt(adsmAddress at, adsmSize size, adsmMode mode, const char *site);
+adsmMark probed_adsmAcquireAllAt(adsmMode mode, const char *site);
+adsmMark probed_adsmAcquireNodesAt(adsmMode mode, const char *site);
 adsmMark probed_adsmAcquireFuture(adsmContents contents);
 void probed_adsmKeepBooks(adsmAddress at);
 adsmParameters probed_parameters(adsmParameters parameters);
