@@ -24,8 +24,12 @@ lint-manuals: lint-tools
 tidy/runtime/mpi/%: TIDY_FLAGS := --checks=-bugprone-casting-through-void
 tidy/tests/mpi/%: TIDY_FLAGS := '--checks=-bugprone-casting-*,-misc-unused-*,-*-implicit-widening-*,-*.MPI-Checker'
 
+# The analyser's default budget for a function makes it a quarter of CI's time. ANALYSER_NODES=225000 restores it.
+ANALYSER_NODES ?= 50000
+
 $(TIDIED): tidy/%: lint-tools
-	clang-tidy-22 --quiet $(TIDY_FLAGS) $* -- $(LANGUAGE) $(ADSMCC_DEFINES) $(if $(filter tests/% samples/%,$*),-std=gnu11 -w) \
+	clang-tidy-22 --quiet $(TIDY_FLAGS) $* -- -Xclang -analyzer-config -Xclang max-nodes=$(ANALYSER_NODES) \
+	  $(LANGUAGE) $(ADSMCC_DEFINES) $(if $(filter tests/% samples/%,$*),-std=gnu11 -w) \
 	  $(if $(findstring /mpi/,$*),$(patsubst -I%,-isystem%,$(filter -I%,$(shell mpicc -show))))
 
 format: lint-tools

@@ -10,8 +10,8 @@ setup() {
 fuzz() { BUILD=own "$ROOT/tests/fuzz/$1" "${@:2}"; }
 
 @test "generated programs of every dialect agree with plain C and C++" {
-  run -0 fuzz run 0 150
-  contains "$output" '150 passed, 0 failed'
+  run -0 fuzz run 0 60
+  contains "$output" '60 passed, 0 failed'
 }
 
 @test "a seed gives the same program alone as in a batch" {

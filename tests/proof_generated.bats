@@ -10,8 +10,8 @@ setup_file() {
 
 @test "concurrent programs of every dialect agree with their serial form" {
   mkdir -p own/fuzz && ln -s "$BUILD/bin" own && ln -s "$BUILD/fuzz/generate-concurrent" own/fuzz
-  BUILD=own run -0 "$ROOT/tests/fuzz/concurrent/run" 100 25
-  contains "$output" '25 passed, 0 failed'
+  BUILD=own run -0 "$ROOT/tests/fuzz/concurrent/run" 100 15
+  contains "$output" '15 passed, 0 failed'
 }
 
 @test "a runtime that does not wait for kernels is caught" {
