@@ -19,7 +19,7 @@ static void add_host_flag(strings *flags, const struct command *command, const c
 
 strings our_flags(const struct command *command) {
   strings flags = header_flags(command);
-  ADD(flags, "-include", "adsm/inserted.h");
+  ADD(flags, "-include", "adsm/shielded.h");
   if (command->is_nvcc)
     ADD(flags, "-Xcompiler", "-include,adsm/hooks.h");
   else

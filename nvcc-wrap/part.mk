@@ -10,6 +10,7 @@ PRELOADED := $(addprefix $(BUILD)/libexec/adsm/,overlay.so reroute.so)
 LINKS := $(addprefix $(BUILD)/libexec/adsm/bin/,nvcc gcc g++ cc c++)
 LINKS += $(addprefix $(BUILD)/libexec/adsm/linker/,ld ld.bfd ld.gold ld.lld)
 PRODUCTS += $(BUILD)/bin/adsmcc $(PRELOADED) $(LINKS) $(PARSER_HEADERS) $(MODEL_FILES)
+PRODUCTS += $(addprefix $(BUILD)/include/adsm/,shielded.h parser/before.h parser/after.h)
 
 $(ADSMCC_OBJECTS): PART_FLAGS = $(ADSMCC_DEFINES)
 
@@ -29,6 +30,22 @@ $(LINKS): | $(BUILD)/bin/adsmcc
 $(PARSER_HEADERS): $(BUILD)/include/adsm/parser/%: translator/front/include/%
 	@mkdir -p $(@D)
 	cp $< $@
+
+SHIELD := nvcc-wrap/shield-headers
+
+# Every source gets inserted.h, and gets it through this.
+$(BUILD)/include/adsm/shielded.h: $(SHIELD) $(wildcard $(addprefix runtime/include/adsm/,inserted*.h access.h calls.h unit.h))
+	@mkdir -p $(@D)
+	{ $< before $(filter %.h,$^) && echo '#include "inserted.h"' && $< after $(filter %.h,$^); } >$@
+
+# What clang reads ahead of a .cu file, and nvcc does not.
+CLANG_EXTRAS = $(wildcard $(addprefix $(CLANG_RESOURCES)/include/,__clang_cuda_*.h cuda_wrappers/bits/*.h) \
+                 $(addprefix $(CUDA_FILES)/include/,cuda.h curand.h curand_mtgp32*.h crt/host_runtime.h \
+                   crt/device_*.hpp crt/math_functions.hpp crt/sm_*_rt.hpp sm_*.hpp nv/target))
+
+$(addprefix $(BUILD)/include/adsm/parser/,before.h after.h): %.h: $(SHIELD) translator/front/include/as_nvcc.h | tools
+	@mkdir -p $(@D)
+	$< $(*F) $(filter %.h,$^) $(CLANG_EXTRAS) >$@
 
 $(MODEL_FILES): $(BUILD)/share/adsm/%: translator/%
 	@mkdir -p $(@D)

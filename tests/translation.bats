@@ -389,3 +389,31 @@ END
   run -0 adsmcc --adsm-diff a.cu
   contains "$output" 'ADSM_READ(*p)'
 }
+
+@test "a __shared__ variable with a constructor, in a kernel template, only makes kernels open" {
+  cat >kernels.cu <<'END'
+struct State { int step; __device__ State() : step(1) {} };
+template <int N> __global__ void kernel(int *p) {
+  __shared__ State state;
+  extern __shared__ int rest[];
+  *p = state.step + rest[N];
+}
+template <int N> int launch(int *p) { kernel<N><<<1, 1>>>(p); return p[N]; }
+int first(int *p) { kernel<2><<<1, 1>>>(p); return launch<2>(p); }
+END
+  run -0 adsmcc --adsm-diff kernels.cu
+  contains "$output" 'ADSM_WRITES_ANY'
+  contains "$output" 'ADSM_READ(p[N])'
+}
+
+@test "macros on the command line do not reach the headers that adsmcc adds" {
+  echo 'float second(float *p) { return p[1] * V; }' | tee a.c a.cpp >a.cu
+  for source in a.c a.cpp; do
+    run -0 adsmcc -DV=2 -DT=float -Dwidth=3 -Dscale=2 -Ddepth=1 -Dsize=4 -c "$source"
+    [[ -z $output ]]
+  done
+  for cache in off "$PWD/cache" "$PWD/cache"; do
+    ADSMCC_CACHE=$cache run -0 adsmcc -DV=2 -DN=1024 -DX=1 -Dseed=7 -Dtid=0 -DUses=3 -c a.cu
+    [[ -z $output ]]
+  done
+}

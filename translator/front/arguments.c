@@ -113,6 +113,10 @@ static void add_cuda_flags(strings *arguments, const struct parse *parse) {
   PUSH(*arguments, parse->architecture ? "--cuda-device-only" : "--cuda-host-only");
   PUSH(*arguments, format("--cuda-gpu-arch=sm_%.*s", (int)strlen(version) - 1, version));
   PUSH(*arguments, format("--cuda-path=%s", request->toolkit));
+  if (parse->ignores_shared) PUSH(*arguments, "-DADSM_IGNORE_SHARED");
+  // -imacros is read ahead of what clang includes by itself, and as_nvcc.h undoes it.
+  PUSH(*arguments, "-imacros");
+  PUSH(*arguments, format("%s/adsm/parser/before.h", request->our_includes));
   PUSH(*arguments, "-include");
   PUSH(*arguments, format("%s/adsm/parser/as_nvcc.h", request->our_includes));
   PUSH(*arguments, format("-idirafter%s/adsm/parser", request->our_includes));

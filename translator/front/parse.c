@@ -74,6 +74,7 @@ static struct program *parse_and_lower(const struct parse *parse, const char **e
     *error = *error ? *error : "the file counts as a system header";
     return NULL;
   }
+  front.program->has_device_errors |= parse->ignores_shared;
   front.program->language = parse->request->language;
   front.program->strict_aliasing = !has_flag(parse->request, "-fno-strict-aliasing");
   front.program->uses_openmp = has_flag(parse->request, "-fopenmp");
@@ -90,12 +91,22 @@ static struct program *parse_and_lower(const struct parse *parse, const char **e
   return front.program;
 }
 
+// nvcc lets a __shared__ variable have a constructor. clang gives up the whole instantiation that has one,
+// and then silently drops the templates that launch it.
+static struct program *parse_host(struct parse parse, const char **error) {
+  if (front.unit) clang_disposeTranslationUnit(front.unit);
+  struct program *program = parse_and_lower(&parse, error);
+  if (!*error || !strstr(*error, "initialization is not supported for __shared__")) return program;
+  clang_disposeTranslationUnit(front.unit);
+  parse.ignores_shared = true;
+  return parse_and_lower(&parse, error);
+}
+
 // The host's latest parse stays open, for looking macros up.
 struct program *front_parse(const struct parse *parse, const char **error) {
+  if (!parse->architecture) return parse_host(*parse, error);
   const struct front host = front;
-  if (!parse->architecture && host.unit) clang_disposeTranslationUnit(host.unit);
   struct program *program = parse_and_lower(parse, error);
-  if (!parse->architecture) return program;
   if (front.unit) clang_disposeTranslationUnit(front.unit);
   front = host;
   return program;

@@ -5,6 +5,11 @@
 #undef __managed__
 #define __managed__ __attribute__((device))
 
+#ifdef ADSM_IGNORE_SHARED
+#undef __shared__
+#define __shared__
+#endif
+
 #define ADSM_MIN_MAX(result, left, right)                                                                    \
   __host__ result min(left, right);                                                                          \
   __host__ result max(left, right);
@@ -38,3 +43,5 @@ template <class T> __device__ T __ldlu(const T *);
 template <class T, class V> __device__ void __stcs(T *, V);
 template <class T, class V> __device__ void __stcg(T *, V);
 template <class T, class V> __device__ void __stwb(T *, V);
+
+#include "after.h"
