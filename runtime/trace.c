@@ -51,8 +51,8 @@ static void put(const char *text, bool is_last) {
   int cancel_state = 0;
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
   pthread_mutex_lock(&mutex);
-  if (buffered + size > BUFFER_SIZE) flush();
-  memmove(buffer + buffered, text, size);
+  if (buffered + size >= BUFFER_SIZE) flush();
+  memmove(buffer + buffered, text, size + 1);
   buffered += size;
   if (is_last) flush();
   if (is_last) file = -1;
