@@ -11,6 +11,7 @@
 #include "lock.h"
 #include "scan.h"
 #include "site.h"
+#include "strips.h"
 
 struct access {
   adsmMode mode;
@@ -134,8 +135,8 @@ static bool acquire_rows(struct object *object, const struct grid *grid, struct 
   return true;
 }
 
-adsmMark adsmAcquireAxesAt(adsmAddress origin, adsmSize width, const adsmAxis *axes, adsmSize count,
-                           adsmMode mode, const char *site) {
+adsmMark adsmAcquireStripsAt(adsmStrips *strips, adsmAddress origin, adsmSize width, const adsmAxis *axes,
+                             adsmSize count, adsmMode mode, const char *site) {
   struct grid grid;
   if (!grid_measure(&grid, origin, width, axes, count)) return 0;
 
@@ -150,7 +151,14 @@ adsmMark adsmAcquireAxesAt(adsmAddress origin, adsmSize width, const adsmAxis *a
     return acquire_all_in(begin, end, cautious);
 
   const adsmMark mark = hold_in(object, begin, end, mode);
-  if (!acquire_rows(object, &grid, cautious))
-    make_current(object, begin, end, grid_is_dense(&grid) ? (struct access){mode, site} : cautious);
+  if (acquire_rows(object, &grid, cautious)) return mark;
+  const struct access access = grid_is_dense(&grid) ? (struct access){mode, site} : cautious;
+  if (!strips || !strips_add(strips, object, &grid, (struct sweep){mark, access.mode, site, axes[0]}))
+    make_current(object, begin, end, access);
   return mark;
+}
+
+adsmMark adsmAcquireAxesAt(adsmAddress origin, adsmSize width, const adsmAxis *axes, adsmSize count,
+                           adsmMode mode, const char *site) {
+  return adsmAcquireStripsAt(NULL, origin, width, axes, count, mode, site);
 }

@@ -160,13 +160,15 @@ void arena_map(uintptr_t start, size_t size, uintptr_t scratch) {
   device_bytes -= size;
 }
 
+// These stay ahead of any loop on the host.
+enum { MOST_PREFAULTERS = 7 };
+
 static struct {
   atomic_uintptr_t next;
   uintptr_t end;
 } prefault;
 
-static void prefault_chunks(unsigned worker) {
-  (void)worker;
+static void prefault_chunks(void) {
   for (uintptr_t chunk; (chunk = atomic_fetch_add(&prefault.next, CHUNK_SIZE)) < prefault.end;)
     if (madvise((void *)chunk, CHUNK_SIZE, MADV_POPULATE_WRITE)) return;
 }
@@ -176,5 +178,5 @@ void arena_prefault(uintptr_t start, size_t size) {
   // The caller is about to touch the first chunk itself.
   prefault.next = (start | (CHUNK_SIZE - 1)) + 1;
   prefault.end = start + size;
-  workers_start(prefault_chunks, (unsigned)smaller(size / CHUNK_SIZE, MAX_WORKERS));
+  workers_start(prefault_chunks, (unsigned)smaller(size / CHUNK_SIZE, MOST_PREFAULTERS));
 }

@@ -7,7 +7,7 @@
 struct driver driver;
 
 static _Thread_local CUstreamCaptureMode program_capture_mode;
-static _Thread_local bool entered;
+static _Thread_local bool entered, has_pushed;
 
 static cudaError_t look_up_calls(void) {
 #define DRIVER_ROW(name) {#name, &driver.name},
@@ -52,8 +52,10 @@ void driver_stop(void) {
 }
 
 CUresult driver_enter(void) {
-  const CUresult result =
-      driver.context ? driver.cuCtxPushCurrent(driver.context) : CUDA_ERROR_INVALID_CONTEXT;
+  CUcontext current = NULL;
+  CUresult result = driver.context ? CUDA_SUCCESS : CUDA_ERROR_INVALID_CONTEXT;
+  has_pushed = !result && (driver.cuCtxGetCurrent(&current) || current != driver.context);
+  if (has_pushed) result = driver.cuCtxPushCurrent(driver.context);
   entered = result == CUDA_SUCCESS;
   program_capture_mode = CU_STREAM_CAPTURE_MODE_RELAXED;
   if (entered) driver.cuThreadExchangeStreamCaptureMode(&program_capture_mode);
@@ -64,7 +66,7 @@ void driver_leave(void) {
   if (!entered) return;
   CUcontext popped = NULL;
   driver.cuThreadExchangeStreamCaptureMode(&program_capture_mode);
-  driver.cuCtxPopCurrent(&popped);
+  if (has_pushed) driver.cuCtxPopCurrent(&popped);
   entered = false;
 }
 

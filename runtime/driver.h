@@ -11,6 +11,7 @@
 enum { DRIVER_VERSION = 12040 };
 
 #define DRIVER_CALLS(X)                                                                                      \
+  X(cuCtxGetCurrent)                                                                                         \
   X(cuCtxPopCurrent)                                                                                         \
   X(cuCtxPushCurrent)                                                                                        \
   X(cuCtxSynchronize)                                                                                        \
@@ -42,6 +43,8 @@ enum { DRIVER_VERSION = 12040 };
   X(cuMemGetAllocationGranularity)                                                                           \
   X(cuMemGetInfo)                                                                                            \
   X(cuMemHostAlloc)                                                                                          \
+  X(cuMemHostRegister)                                                                                       \
+  X(cuMemHostUnregister)                                                                                     \
   X(cuMemMap)                                                                                                \
   X(cuMemRelease)                                                                                            \
   X(cuMemSetAccess)                                                                                          \
@@ -56,6 +59,7 @@ enum { DRIVER_VERSION = 12040 };
   X(cuStreamGetId)                                                                                           \
   X(cuStreamIsCapturing)                                                                                     \
   X(cuStreamSynchronize)                                                                                     \
+  X(cuStreamWaitEvent)                                                                                       \
   X(cuThreadExchangeStreamCaptureMode)
 
 struct driver {

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "echo.h"
 #include "fetch.h"
 #include "lease.h"
 #include "site.h"
@@ -106,5 +107,6 @@ void exact_write(struct object *object, const struct stage *stage, size_t size) 
       if (state < DIRTY) transfer_add_row(part.begin, part.copy, part.end - part.begin);
     }
   }
+  echo_expire();
   transfer_run(TO_DEVICE);
 }

@@ -40,6 +40,11 @@ struct fence *fence_record(CUstream stream) {
   return fence;
 }
 
+struct fence *fence_keep(struct fence *fence) {
+  fence->references++;
+  return fence;
+}
+
 void fence_drop(struct fence *fence) {
   if (--fence->references) return;
   fence->next_spare = spares;
@@ -48,7 +53,7 @@ void fence_drop(struct fence *fence) {
 
 void fence_wait(struct fence *fence) {
   const bool covers_device = fence->covers_device;
-  fence->references++;
+  fence_keep(fence);
   // Other threads go on meanwhile: the kernel may be waiting for one of them.
   lock_drop();
   const int program_errno = errno;
@@ -81,7 +86,7 @@ static bool comes_after(const struct fence *later, const struct fence *earlier) 
 
 void fence_add(struct fence_set *set, struct fence_use added) {
   const bool crowded = set->uses.count >= CROWDED_SET;
-  added.fence->references++;
+  fence_keep(added.fence);
   for (size_t i = set->uses.count; i-- > 0;) {
     const struct fence_use use = set->uses.items[i];
     const bool is_covered = added.begin <= use.begin && added.end >= use.end;

@@ -29,6 +29,7 @@ extern struct fence_set fences_on_everything;
 
 // The caller owns one reference to the result.
 struct fence *fence_record(CUstream stream);
+struct fence *fence_keep(struct fence *fence);
 void fence_drop(struct fence *fence);
 
 // Drops the lock meanwhile.

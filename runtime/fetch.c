@@ -1,10 +1,8 @@
 #include "fetch.h"
 
-#include <stdlib.h>
-#include <unistd.h>
-
 #include "arena.h"
 #include "check.h"
+#include "echo.h"
 #include "fork.h"
 #include "heap.h"
 #include "lease.h"
@@ -33,8 +31,26 @@ static void gather_stale(struct blocks rest) {
   for (struct blocks run; blocks_next_run(&rest, STALE, &run);) {
     check_still_poisoned(run);
     void *bytes = shadow_incoming(run);
-    transfer_add(blocks_address(run), bytes, blocks_size(run));
+    if (!echo_take(run, bytes)) transfer_add(blocks_address(run), bytes, blocks_size(run));
     LIST_PUSH(incoming, (struct arrival){run, bytes});
+  }
+}
+
+static bool is_incoming(const struct object *object, size_t block) {
+  for (size_t i = 0; i < incoming.count; i++) {
+    const struct blocks run = incoming.items[i].run;
+    if (run.object == object && run.first <= block && block < run.end) return true;
+  }
+  return false;
+}
+
+// A stencil asks for nearly the same blocks several times.
+void fetch_gather(struct blocks rest) {
+  while (rest.first < rest.end) {
+    struct blocks run = {rest.object, rest.first, rest.first};
+    while (run.end < rest.end && !is_incoming(run.object, run.end)) run.end++;
+    gather_stale(run);
+    rest.first = run.end + 1;
   }
 }
 
@@ -57,7 +73,6 @@ void fetch_stale(struct blocks blocks) {
 }
 
 void fetch_settle(void) {
-  if (!incoming.count) return;
   transfer_finish();
   mark_landed();
 }
@@ -77,22 +92,6 @@ static void gather_with_neighbours(struct object *object) {
       gather_stale(blocks_of(each));
 }
 
-static pid_t reading_process;
-static bool is_exiting;
-
-// A transfer that outlived CUDA's own exit handler would fail, and end a finished program with an error.
-static void stop_reading_ahead(void) {
-  if (getpid() != reading_process) return;
-  lock_take();
-  is_exiting = true;
-  lock_drop();
-}
-
-static bool may_read_ahead(void) {
-  if (!reading_process && atexit(stop_reading_ahead) == 0) reading_process = getpid();
-  return reading_process && !is_exiting;
-}
-
 // A streak is a run of misses, each at the end of what was fetched before. While the host works on
 // one window of it, the next is on its way. A reader that reaches that window misses there, because
 // its blocks stay stale until someone takes the lock.
@@ -106,18 +105,21 @@ static void read_ahead(struct blocks wanted) {
   const size_t window =
       smaller((wanted.end - object->streak_start) / READ_AHEAD_DIVISOR, MAX_READ_AHEAD_BLOCKS);
   const size_t end = smaller(object->streak_end + window, blocks_of(object).end);
-  if (object->streak_end - wanted.end > window || !may_read_ahead()) return;
+  if (object->streak_end - wanted.end > window || !transfer_can_overlap()) return;
   gather_stale((struct blocks){object, object->streak_end, end});
   object->streak_end = end;
-  if (incoming.count) transfer_start_to_host();
+  transfer_set_aside(TO_HOST);
+  transfer_start();
 }
 
-static void gather_needed(struct blocks wanted, struct blocks overwritten, bool rolling) {
+static bool is_rolling(void) { return settings()->protocol == PROTOCOL_ROLLING; }
+
+static void gather_needed(struct blocks wanted, struct blocks overwritten) {
   struct object *object = wanted.object;
   if (overwritten.first < overwritten.end) {
     gather_stale((struct blocks){object, wanted.first, overwritten.first});
     gather_stale((struct blocks){object, overwritten.end, wanted.end});
-  } else if (rolling && object->extent->slot_size < BLOCK_SIZE) {
+  } else if (is_rolling() && object->extent->slot_size < BLOCK_SIZE) {
     gather_with_neighbours(object);
   } else {
     gather_stale(wanted);
@@ -130,22 +132,26 @@ static void prefault(struct blocks wanted) {
   arena_prefault(blocks_address(wanted), blocks_size(wanted));
 }
 
-void fetch_range(struct object *object, uintptr_t begin, uintptr_t end, adsmMode mode) {
-  const bool rolling = settings()->protocol == PROTOCOL_ROLLING;
+bool fetch_exactly(struct object *object, uintptr_t begin, uintptr_t end, adsmMode mode) {
   fetch_settle();
   usage_note_use(object);
   const bool is_stale = !blocks_allow(blocks_touching(object, begin, end), CLEAN);
   if (fork_is_child() && is_stale) fork_refuse();
-  if (fork_is_child()) return;
+  if (fork_is_child()) return false;
   if (is_stale) lease_await_work(object, begin, end, WRITERS);
   const struct blocks wanted = blocks_touching(object, begin, end);
-  if (wanted.first == wanted.end || object->extent->mapped) return;
+  if (wanted.first == wanted.end || object->extent->mapped) return false;
 
   if (!blocks_allow(wanted, CLEAN)) {
-    gather_needed(wanted, blocks_within(object, begin, mode == ADSM_OVERWRITING ? end : begin), rolling);
+    gather_needed(wanted, blocks_within(object, begin, mode == ADSM_OVERWRITING ? end : begin));
     fetch_gathered();
   }
   if (mode != ADSM_READING) blocks_set(wanted, DIRTY);
-  if (mode != ADSM_READING && rolling) prefault(wanted);
-  if (mode != ADSM_OVERWRITING && rolling) read_ahead(wanted);
+  return true;
+}
+
+void fetch_range(struct object *object, uintptr_t begin, uintptr_t end, adsmMode mode) {
+  if (!fetch_exactly(object, begin, end, mode) || !is_rolling()) return;
+  if (mode != ADSM_READING) prefault(blocks_touching(object, begin, end));
+  if (mode != ADSM_OVERWRITING) read_ahead(blocks_touching(object, begin, end));
 }

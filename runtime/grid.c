@@ -1,8 +1,8 @@
 #include "grid.h"
 
-// Rounds a positive quotient up, without libm.
-static double steps_in(double length, double step) {
-  const double steps = length / step;
+// Rounds the quotient up without libm.
+double grid_steps(const adsmAxis *axis) {
+  const double steps = (axis->to - axis->from) / (double)axis->step;
   if (steps > 0x1p52) return steps;
   const double whole = (double)(int64_t)steps;
   return whole < steps ? whole + 1 : whole;
@@ -12,7 +12,7 @@ static double steps_in(double length, double step) {
 static bool may_be_negative(double value) { return value > INT32_MAX && value <= UINT32_MAX; }
 
 static void add_axis(struct grid *grid, const adsmAxis *axis) {
-  const double count = steps_in(axis->to - axis->from, (double)axis->step);
+  const double count = grid_steps(axis);
   const double each = (double)axis->unit * (double)axis->scale;
   const double first = each * axis->from, last = first + each * (double)axis->step * (count - 1);
   grid->low += first < last ? first : last;

@@ -22,6 +22,9 @@ struct grid {
   bool doubtful; // the range cannot be trusted
 };
 
+// How many values the counter takes, if it takes any.
+double grid_steps(const adsmAxis *axis);
+
 // Returns false if the loops run zero times.
 bool grid_measure(struct grid *grid, uintptr_t origin, size_t width, const adsmAxis *axes, size_t count);
 

@@ -32,6 +32,8 @@ static void change(struct handover *handover, struct blocks rest, struct change 
 }
 
 static void give(struct handover *handover, struct blocks blocks, bool writes) {
+  const char *writer = blocks.object->writers.latest;
+  if (writer) blocks.object->writers = (struct writers){.before_launch = writer};
   usage_note_use(blocks.object);
   if (writes) shadow_find_stores(blocks);
   if (writes) change(handover, blocks, (struct change){.before = CLEAN, .after = STALE});
@@ -78,26 +80,36 @@ static void keep_held(struct change *change, const struct hold *hold, struct twi
   }
 }
 
-void handover_make(struct handover *handover, struct lease *lease) {
+static void keep_all_held(const struct handover *handover, struct twins *twins) {
+  const struct hold_list *list = hold_collect();
+  for (size_t each = handover->changes.count; each-- > 0;)
+    for (size_t i = 0; i < list->holds.count; i++)
+      keep_held(&handover->changes.items[each], &list->holds.items[i], twins);
+}
+
+void handover_make(struct handover *handover, struct lease *lease, CUstream stream) {
+  transfer_settle();
   handover->changes.count = 0;
   if (settings()->check) verify(&lease->touches);
   give_all(handover, &lease->touches);
   if (!handover->changes.count) return;
 
-  struct change *const first = handover->changes.items, *const end = first + handover->changes.count;
-  const struct hold_list *list = hold_collect();
-  for (struct change *each = end; each-- > first;)
-    for (size_t i = 0; i < list->holds.count; i++) keep_held(each, &list->holds.items[i], &lease->twins);
+  keep_all_held(handover, &lease->twins);
+  const struct change *const first = handover->changes.items, *const end = first + handover->changes.count;
   for (const struct change *each = first; each < end; each++)
     if (each->before == DIRTY && !each->overwritten)
       transfer_add(blocks_address(each->run), shadow_outgoing(each->run), blocks_size(each->run));
-  transfer_run(TO_DEVICE);
+  if (stream)
+    transfer_upload_for(stream);
+  else
+    transfer_run(TO_DEVICE);
   twins_take_copies(&lease->twins);
   for (const struct change *each = first; each < end; each++)
     if (!each->overwritten) check_poison(each->run);
 }
 
 void handover_finish(struct handover *handover, bool is_queued) {
+  transfer_settle();
   for (size_t i = 0; i < handover->changes.count; i++) {
     const struct change *each = &handover->changes.items[i];
     if (!each->overwritten) continue;
@@ -105,4 +117,14 @@ void handover_finish(struct handover *handover, bool is_queued) {
     if (!is_queued) blocks_set(each->run, DIRTY);
     check_poison(each->run);
   }
+}
+
+void handover_gather_early(struct blocks blocks) {
+  static struct handover early;
+  early.changes.count = 0;
+  change(&early, blocks, (struct change){.before = DIRTY, .after = CLEAN});
+  if (early.changes.count) keep_all_held(&early, NULL);
+  for (size_t i = 0; i < early.changes.count; i++)
+    for (struct blocks run; blocks_next_run(&early.changes.items[i].run, CLEAN, &run);)
+      transfer_add(blocks_address(run), (void *)blocks_address(run), blocks_size(run));
 }

@@ -16,7 +16,11 @@ struct handover {
 };
 
 // Blocks that the work may write, and that some thread holds, get twins in the lease.
-void handover_make(struct handover *handover, struct lease *lease);
+// If the work runs on `stream` alone, the upload may end behind the host's back. Otherwise that is NULL.
+void handover_make(struct handover *handover, struct lease *lease, CUstream stream);
 void handover_finish(struct handover *handover, bool is_queued);
+
+// Gathers for upload the dirty blocks that nobody holds for writing, and marks them clean.
+void handover_gather_early(struct blocks blocks);
 
 #endif

@@ -13,6 +13,9 @@ enum {
   LARGEST_SLOT = CHUNK_SIZE / 2,
   CLASSES_PER_DOUBLING = 4,
   MAX_CLASSES = 64,
+  // The start of the arena stays empty. A program that counts an array from some large index shifts its
+  // pointer far below the object, and that must still lead to the runtime.
+  EMPTY_START_DIVISOR = 16,
 };
 
 TAILQ_HEAD(extent_list, extent);
@@ -28,7 +31,7 @@ static size_t class_count;
 // The extent of each chunk. One unbacked chunk follows every extent and belongs to it, which gives
 // a large object its one-past-the-end address.
 static _Atomic(struct extent *) *owners;
-static size_t chunk_count, next_chunk, chunks_ever_used;
+static size_t chunk_count, first_chunk, next_chunk, chunks_ever_used;
 
 static size_t round_up(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
 static size_t chunk_of(uintptr_t address) { return (address - adsmArena.base) >> CHUNK_SHIFT; }
@@ -54,13 +57,13 @@ static struct size_class *class_for(size_t size) {
 }
 
 // The search goes on from the last range, so a freed address stays free for long, and a second free
-// of it is caught. The arena's first chunk stays empty: a pointer just below an object is still ours.
+// of it is caught.
 static uintptr_t find_range(size_t size) {
   const size_t wanted = (size >> CHUNK_SHIFT) + 1;
   size_t found = 0;
   for (size_t tried = 0; tried < chunk_count + wanted; tried++) {
-    if (++next_chunk >= chunk_count) next_chunk = 0;
-    found = next_chunk && !owners[next_chunk] ? found + 1 : 0;
+    if (++next_chunk >= chunk_count) next_chunk = first_chunk - 1;
+    found = next_chunk >= first_chunk && !owners[next_chunk] ? found + 1 : 0;
     if (found < wanted) continue;
     chunks_ever_used = larger(chunks_ever_used, next_chunk + 1);
     return adsmArena.base + ((next_chunk + 1 - wanted) << CHUNK_SHIFT);
@@ -125,6 +128,8 @@ static void remove_extent(struct extent *extent) {
 static bool open_table(void) {
   if (owners) return true;
   chunk_count = adsmArena.size >> CHUNK_SHIFT;
+  first_chunk = chunk_count / EMPTY_START_DIVISOR;
+  next_chunk = first_chunk - 1;
   owners = arena_table(chunk_count * sizeof *owners);
   return owners != NULL;
 }
@@ -196,7 +201,8 @@ static struct object *next_in(struct extent *extent, uintptr_t begin) {
 }
 
 struct object *heap_next(uintptr_t begin, uintptr_t end) {
-  for (size_t chunk = chunk_of(larger(begin, adsmArena.base)); chunk < chunks_ever_used; chunk++) {
+  for (size_t chunk = larger(chunk_of(larger(begin, adsmArena.base)), first_chunk); chunk < chunks_ever_used;
+       chunk++) {
     if (adsmArena.base + (chunk << CHUNK_SHIFT) >= end) break;
     struct object *object = owners[chunk] ? next_in(owners[chunk], begin) : NULL;
     if (object) return object->start < end ? object : NULL;

@@ -106,6 +106,10 @@ adsmContents hold_widen_future(uintptr_t begin, uintptr_t end) {
   return entry->future;
 }
 
+void hold_narrow(adsmMark mark, uintptr_t begin) {
+  atomic_store_explicit(&own.entries[mark - 1].begin, begin, memory_order_relaxed);
+}
+
 bool hold_is_writing(uintptr_t begin, uintptr_t end) {
   for (unsigned i = 0; i < own.depth; i++)
     if (own.entries[i].writes && own.entries[i].begin < end && own.entries[i].end > begin) return true;

@@ -32,6 +32,9 @@ adsmMark hold_push_future(adsmContents contents);
 adsmContents hold_future(void);
 adsmContents hold_widen_future(uintptr_t begin, uintptr_t end);
 
+// Lets go of the bytes ahead of `begin`.
+void hold_narrow(adsmMark mark, uintptr_t begin);
+
 // Whether this thread holds a byte of the range for writing.
 bool hold_is_writing(uintptr_t begin, uintptr_t end);
 

@@ -53,9 +53,11 @@ static struct gate *begin_gate(const struct footprint *footprint, CUstream strea
   return gate;
 }
 
+enum launched { KERNEL, GRAPH, CALLBACK };
+
 // Takes over the footprint, and the lock.
-static struct launch begin(struct footprint *footprint, CUstream stream, bool is_counted) {
-  struct launch launch = {.is_counted = is_counted};
+static struct launch begin(struct footprint *footprint, CUstream stream, enum launched launched) {
+  struct launch launch = {.is_counted = launched != CALLBACK};
   const bool involves_host =
       footprint->waiting_site || touches_any(&footprint->traded) || touches_any(&footprint->updated);
   const bool runs_now = involves_host && !driver_is_capturing(stream);
@@ -63,7 +65,8 @@ static struct launch begin(struct footprint *footprint, CUstream stream, bool is
   if (runs_now && driver.context && touches_any(&footprint->updated))
     launch.updater = atomics_begin(&footprint->updated, stream, footprint->waiting_site);
   lock_drop();
-  launch.is_working = work_begin_with(&footprint->touches, stream);
+  launch.is_working = work_begin_with(&footprint->touches, stream,
+                                      launched == KERNEL && !involves_host ? PLAIN_KERNEL : OTHER_WORK);
   if (runs_now && footprint->waiting_site) launch.gate = begin_gate(footprint, stream);
   footprint_free(footprint);
   return launch;
@@ -94,7 +97,7 @@ static struct launch launch_stated(const adsmSummary *stated, struct invocation 
   } else {
     footprint_add_kernel(&footprint, invocation, summary);
   }
-  return begin(&footprint, stream, true);
+  return begin(&footprint, stream, KERNEL);
 }
 
 struct launch launch_configured(struct invocation invocation, CUstream stream) {
@@ -113,7 +116,7 @@ struct launch launch_graph(CUgraphExec executable, CUstream stream) {
   gates_note_join(); // a node may wait for an event
   lock_take();
   graphs_add(&footprint, executable);
-  return begin(&footprint, stream, true);
+  return begin(&footprint, stream, GRAPH);
 }
 
 // A graph's callback stays as it is, because the program can read it back.
@@ -124,7 +127,7 @@ struct launch launch_callback(struct callback *callback, CUstream stream) {
   lock_take();
   const bool is_captured = driver_is_capturing(stream);
   callbacks_add(&footprint, *callback);
-  struct launch launch = begin(&footprint, stream, false);
+  struct launch launch = begin(&footprint, stream, CALLBACK);
   if (!is_captured) launch.enclosure = callback_enclose(callback);
   return launch;
 }

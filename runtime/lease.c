@@ -1,11 +1,8 @@
 #include "lease.h"
 
-#include <errno.h>
 #include <limits.h>
-#include <linux/futex.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
+#include "futex.h"
 #include "lock.h"
 #include "trace.h"
 #include "usage.h"
@@ -29,17 +26,14 @@ static unsigned sleepers;
 
 static void announce_ending(void) {
   endings++;
-  if (sleepers) syscall(SYS_futex, &endings, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
+  if (sleepers) futex_wake(&endings, INT_MAX);
 }
 
-// A futex, because a condition variable's wait could cancel the thread.
 static void await_ending(void) {
   const unsigned seen = endings;
   sleepers++;
   lock_drop();
-  const int program_errno = errno;
-  syscall(SYS_futex, &endings, FUTEX_WAIT_PRIVATE, seen, NULL, NULL, 0);
-  errno = program_errno;
+  futex_wait(&endings, seen);
   lock_take();
   sleepers--;
 }
@@ -113,6 +107,10 @@ bool lease_await_work(struct object *object, uintptr_t begin, uintptr_t end, enu
 bool lease_work_is_pending(struct object *object, enum fence_filter filter) {
   return is_leased(object->start, object_end(object), filter) ||
          fence_is_pending(&object->fences, (struct fence_query){object->start, object_end(object), filter});
+}
+
+bool lease_is_idle(struct object *object) {
+  return TAILQ_EMPTY(&leases) && !lease_work_is_pending(object, READERS_AND_WRITERS);
 }
 
 bool lease_await_merges(struct object *object) {

@@ -27,6 +27,8 @@ void lease_await_turn(const struct touches *touches);
 // Waits for the work, leased or queued, that may touch a block of the range.
 bool lease_await_work(struct object *object, uintptr_t begin, uintptr_t end, enum fence_filter filter);
 bool lease_work_is_pending(struct object *object, enum fence_filter filter);
+// Whether no work at all may be touching it, not even a library call that has called this thread back.
+bool lease_is_idle(struct object *object);
 
 // Waits until the host has what other threads' work wrote to held blocks of the object.
 bool lease_await_merges(struct object *object);

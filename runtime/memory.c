@@ -5,15 +5,16 @@
 #include "arena.h"
 #include "atomics.h"
 #include "devices.h"
+#include "echo.h"
 #include "fork.h"
 #include "fresh.h"
 #include "gates.h"
 #include "lease.h"
 #include "lock.h"
 #include "mapped.h"
+#include "ring.h"
 #include "site.h"
 #include "stats.h"
-#include "transfer.h"
 #include "units.h"
 
 // Like memory_invalid_value, this sets the last error by a call that must fail.
@@ -107,8 +108,9 @@ static void leave_home(void) {
   gates_close();
   atomics_close();
   heap_close();
+  echo_close();
   fence_close();
-  transfer_close();
+  ring_close();
   driver_stop();
 }
 

@@ -92,6 +92,8 @@ void blocks_set(struct blocks blocks, enum state state) {
 void object_open(struct object *object, size_t size) {
   object->size = size;
   object->usage = NULL;
+  object->habit = (struct habit){0};
+  object->writers = (struct writers){0};
   object->prefaulted = false;
   object->streak_start = object->streak_end = 0;
   object->blocks_in[STALE] = blocks_for(size);

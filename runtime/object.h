@@ -27,6 +27,19 @@ enum state { STALE, CLEAN = ADSM_READING, DIRTY = ADSM_WRITING, MAPPED, STATE_CO
 // anything costs what changed, not how many objects live.
 enum listing { WITH_DIRTY, WITH_CURRENT, WITH_STALE, WITH_STALE_OR_CLEAN, LISTING_COUNT };
 
+// How the host reads a small object that kernels write; see echo.h.
+struct habit {
+  unsigned long long written_at; // 0 once it has been read
+  size_t reads;                  // in a row, each right after a kernel
+  const char *echo;
+};
+
+// The sites of long loops that wrote an object; see strips.h.
+struct writers {
+  const char *latest; // NULL once a launch has followed
+  const char *before_launch;
+};
+
 struct object {
   uintptr_t start;
   size_t size; // 0 while the slot is free
@@ -40,6 +53,8 @@ struct object {
   bool used_before, prefaulted;
   size_t blocks_in[STATE_COUNT];
   size_t streak_start, streak_end; // the blocks of the latest run of consecutive fetches
+  struct habit habit;
+  struct writers writers;
   struct fence_set fences;
   TAILQ_ENTRY(object) links[LISTING_COUNT];
   struct object *next_free;

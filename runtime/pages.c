@@ -74,3 +74,9 @@ bool pages_differ(const void *host, const void *copy, size_t size) {
   show_accesses();
   return differs;
 }
+
+void pages_touch(void *host) {
+  hide_accesses();
+  __atomic_fetch_or((char *)host, 0, __ATOMIC_RELAXED);
+  show_accesses();
+}

@@ -15,4 +15,7 @@ void *pages_read(void *to, const void *host, size_t size);
 void pages_write(void *host, const void *from, size_t size);
 bool pages_differ(const void *host, const void *copy, size_t size);
 
+// Faults the page in for writing, and leaves the byte as it is.
+void pages_touch(void *host);
+
 #endif

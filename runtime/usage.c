@@ -73,10 +73,8 @@ void usage_note_part(uintptr_t address, size_t size) {
 void usage_forget_parts(void) { parts.count = 0; }
 
 static void count(struct usage *row, enum direction direction, size_t size) {
-  row->round_trips += direction == TO_DEVICE && row->latest_direction == TO_HOST;
   row->transfers += row->latest_transfer != transfer_count;
   row->bytes[direction] += size;
-  row->latest_direction = direction;
   row->latest_transfer = transfer_count;
 }
 
@@ -89,7 +87,7 @@ static void share_wait(const struct part *first, size_t part_count, long long wa
   if (part_count) current_line()->waited_ns += waited_ns;
 }
 
-void usage_note_transfer(enum direction direction, long long waited_ns) {
+static void count_parts(enum direction direction, long long waited_ns) {
   if (!parts.count) return;
   struct usage *line = current_line();
   transfer_count++;
@@ -102,6 +100,17 @@ void usage_note_transfer(enum direction direction, long long waited_ns) {
   share_wait(parts.items, parts.count, waited_ns);
   parts.count = 0;
 }
+
+void usage_note_transfer(enum direction direction, long long waited_ns) {
+  for (size_t i = 0; i < parts.count; i++) {
+    struct usage *object = parts.items[i].object;
+    object->round_trips += direction == TO_DEVICE && object->latest_direction == TO_HOST;
+    object->latest_direction = direction;
+  }
+  count_parts(direction, waited_ns);
+}
+
+void usage_note_early_upload(void) { count_parts(TO_DEVICE, 0); }
 
 void usage_note_late_wait(long long waited_ns) { share_wait(late_parts.items, late_parts.count, waited_ns); }
 

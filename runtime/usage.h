@@ -25,6 +25,8 @@ void usage_note_use(struct object *object);
 void usage_note_wait(struct object *object, long long waited_ns);
 void usage_note_part(uintptr_t address, size_t size);
 void usage_note_transfer(enum direction direction, long long waited_ns);
+// A strip that goes up early is no round trip: the rest of its object follows at the launch.
+void usage_note_early_upload(void);
 // Adds to the latest transfer that did not block when it began.
 void usage_note_late_wait(long long waited_ns);
 void usage_forget_parts(void);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "echo.h"
 #include "gates.h"
 #include "handover.h"
 #include "heap.h"
@@ -15,6 +16,7 @@ struct work {
   struct lease lease;
   struct handover handover;
   CUstream stream;
+  bool is_lone_kernel;
   int program_cancel_state;
   struct work *next; // the one around it, or the next spare
 };
@@ -28,6 +30,7 @@ static void push_work(CUstream stream) {
   spares = work->next;
   work->next = innermost;
   work->stream = stream;
+  work->is_lone_kernel = false;
   touches_clear(&work->lease.touches);
   innermost = work;
 }
@@ -64,7 +67,8 @@ bool work_ready(void) {
   }
   gates_prepare(&work->lease.touches, work->stream);
   lease_await_turn(&work->lease.touches);
-  handover_make(&work->handover, &work->lease);
+  echo_expire();
+  handover_make(&work->handover, &work->lease, work->is_lone_kernel ? work->stream : NULL);
   lease_open(&work->lease);
   lock_drop();
   // A thread that was cancelled now would leave its lease open.
@@ -85,7 +89,8 @@ static void note_fence(const struct touches *touches, struct fence *fence) {
 }
 
 static void record(struct work *work, enum outcome outcome) {
-  struct fence *fence = fence_record(work->stream);
+  struct fence *fence =
+      work->is_lone_kernel ? echo_and_record(&work->lease.touches, work->stream) : fence_record(work->stream);
   note_fence(&work->lease.touches, fence);
   if (work->lease.twins.each.count || outcome == AWAITED) fence_wait(fence);
   if (work->lease.twins.each.count) twins_merge(&work->lease.twins);
@@ -96,6 +101,7 @@ static void finish(enum outcome outcome) {
   struct work *work = innermost;
   const int program_cancel_state = work->program_cancel_state;
   lock_take();
+  echo_expire();
   if (outcome != REFUSED) record(work, outcome);
   twins_discard(&work->lease.twins);
   handover_finish(&work->handover, outcome != REFUSED);
@@ -112,8 +118,11 @@ cudaError_t work_end(cudaError_t queued) {
 
 void work_end_and_wait(void) { finish(AWAITED); }
 
-bool work_begin_with(const struct touches *touches, CUstream stream) {
+bool work_begin_with(const struct touches *touches, CUstream stream, enum work_kind kind) {
   struct touches *own = touches_any(touches) ? work_begin(stream) : NULL;
-  if (own) touches_merge(own, touches);
-  return own && work_ready();
+  if (!own) return false;
+  touches_merge(own, touches);
+  // A library call around it may queue more, unseen.
+  innermost->is_lone_kernel = kind == PLAIN_KERNEL && !innermost->next;
+  return work_ready();
 }

@@ -22,7 +22,10 @@ cudaError_t work_end(cudaError_t queued) FOR_HOOKS(work_end);
 
 void work_end_and_wait(void);
 
+// A plain kernel has no dealings with the host while it runs, so small transfers can be queued around it.
+enum work_kind { PLAIN_KERNEL, OTHER_WORK };
+
 // The first three steps in one, where what is touched is known beforehand.
-bool work_begin_with(const struct touches *touches, CUstream stream);
+bool work_begin_with(const struct touches *touches, CUstream stream, enum work_kind kind);
 
 #endif

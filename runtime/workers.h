@@ -2,13 +2,15 @@
 #ifndef ADSM_WORKERS_H
 #define ADSM_WORKERS_H
 
-// Bounce-buffer copies gain little beyond eight threads, the caller included.
-enum { MAX_WORKERS = 7 };
+// With the caller, twelve threads copy as fast as the bus carries.
+enum { MAX_WORKERS = 11 };
 
-// Finishes the previous job, then has up to `wanted` workers, numbered from 1, each call `job`.
-// Returns how many do.
-unsigned workers_start(void (*job)(unsigned worker), unsigned wanted);
+// Finishes the previous job, then has up to `wanted` workers each call `job`. Returns how many are asked.
+unsigned workers_start(void (*job)(void), unsigned wanted);
 void workers_finish(void);
+
+// For a job that the caller has seen to its end: those that have not begun it need not.
+void workers_dismiss(void);
 
 // For the child of a fork, which has none.
 void workers_reset(void);

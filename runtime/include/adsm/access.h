@@ -9,6 +9,12 @@
 #endif
 
 #define ADSM_API __attribute__((__visibility__("default")))
+/* These call none of the program's code, so the compiler keeps what it knows of its static variables. */
+#ifdef ADSM_BUILDING_RUNTIME
+#define ADSM_CHECKING ADSM_API
+#else
+#define ADSM_CHECKING ADSM_API __attribute__((__leaf__, __nothrow__))
+#endif
 /* Not static, which the user's own inline functions could not refer to. */
 #define ADSM_INLINE extern __inline__ __attribute__((__always_inline__, __gnu_inline__, __artificial__))
 
@@ -18,6 +24,9 @@ typedef __UINTPTR_TYPE__ adsmAddress;
 
 /* A place in the calling thread's stack of holds. 0 stands for no hold. */
 typedef unsigned adsmMark;
+
+/* The holds of one loop that go strip by strip. 0 stands for none. */
+typedef unsigned adsmStrips;
 
 /* Overwriting promises that every byte is stored before any is read, so nothing is fetched. */
 typedef enum { ADSM_READING = 1, ADSM_WRITING = 2, ADSM_OVERWRITING = 3 } adsmMode;
@@ -84,13 +93,21 @@ ADSM_API adsmMark adsmAcquireEverything(void); /* all, for writing */
 ADSM_API adsmMark adsmAcquireNodes(adsmMode mode);
 
 /* The same, with the "file:line" that ADSM_STATS and ADSM_TRACE are to name, or NULL. */
-ADSM_API void adsmAcquireValueAt(adsmAddress address, adsmSize size, const char *site);
-ADSM_API adsmMark adsmAcquireBytesAt(adsmAddress address, adsmSize extent, adsmMode mode, const char *site);
-ADSM_API adsmMark adsmAcquireAxesAt(adsmAddress origin, adsmSize width, const adsmAxis *axes, adsmSize count,
-                                    adsmMode mode, const char *site);
+ADSM_CHECKING void adsmAcquireValueAt(adsmAddress address, adsmSize size, const char *site);
+ADSM_CHECKING adsmMark adsmAcquireBytesAt(adsmAddress address, adsmSize extent, adsmMode mode,
+                                          const char *site);
+ADSM_CHECKING adsmMark adsmAcquireAxesAt(adsmAddress origin, adsmSize width, const adsmAxis *axes,
+                                         adsmSize count, adsmMode mode, const char *site);
 ADSM_API adsmMark adsmAcquireReachAt(adsmAddress address, adsmSize size, adsmMode mode, const char *site);
 ADSM_API adsmMark adsmAcquireAllAt(adsmMode mode, const char *site);
 ADSM_API adsmMark adsmAcquireNodesAt(adsmMode mode, const char *site);
+
+/* Like adsmAcquireAxesAt, for a loop that counts up the first axis. If `*strips` is not 0 afterwards, the
+   loop must call the second before its first round, and again on reaching the count that this returned. */
+ADSM_CHECKING adsmMark adsmAcquireStripsAt(adsmStrips *strips, adsmAddress origin, adsmSize width,
+                                           const adsmAxis *axes, adsmSize count, adsmMode mode,
+                                           const char *site);
+ADSM_CHECKING double adsmAcquireNextStrip(adsmStrips strips, double counter);
 
 /* For writing, whatever this thread passes to adsmAcquireFresh before the release. */
 ADSM_API adsmMark adsmAcquireFuture(adsmContents contents);
@@ -105,7 +122,7 @@ ADSM_API void adsmAcquireFresh(adsmAddress address, adsmSize size, adsmContents 
 ADSM_API void adsmKeepBooks(adsmAddress address);
 
 /* Ends the hold at the mark and every later one of this thread. */
-ADSM_API void adsmRelease(adsmMark mark);
+ADSM_CHECKING void adsmRelease(adsmMark mark);
 
 /* States what this thread's next <<<>>> launch touches. NULL withdraws the statement. */
 ADSM_API void adsmDescribeLaunch(const adsmSummary *summary);
@@ -118,10 +135,16 @@ ADSM_API void adsmEscape(adsmAddress address, const char *callee, const char *si
 }
 #endif
 
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__) && !defined(__clang__)
+#define ADSM_LOADS_IN_ORDER 1
+#else
+#define ADSM_LOADS_IN_ORDER 0
+#endif
+
 /* The size is published last. x86 keeps loads in order by itself, and there an atomic load would only make
    gcc forget what it has in registers. */
 ADSM_INLINE int adsmInArena(adsmAddress adsm_at) {
-#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__) && !defined(__clang__)
+#if ADSM_LOADS_IN_ORDER
   const volatile struct adsmArenaView *adsm_view = &adsmArena;
   adsmSize adsm_size = adsm_view->size;
   return (int)__builtin_expect(adsm_at - adsm_view->base < adsm_size, 0);
@@ -136,9 +159,41 @@ ADSM_INLINE int adsmIsStale(adsmAddress adsm_at) {
                           __ATOMIC_ACQUIRE);
 }
 
+/* ADSM_UNCHECKED sets a flag around a loop that cannot meet shared memory. Only gcc's optimiser ever reads
+   it, and drops the checks of what it has inlined there. A shared library's thread-locals are too slow for
+   that. */
+#if ADSM_LOADS_IN_ORDER && defined(__OPTIMIZE__) && (!defined(__PIC__) || defined(__PIE__)) &&               \
+    !defined(__CUDA_ARCH__)
+#define ADSM_DROPS_CHECKS 1
+static __thread char adsm_is_unchecked __attribute__((__unused__)), adsm_sink __attribute__((__unused__));
+
+ADSM_INLINE int adsmMayBeShared(adsmAddress adsm_at) {
+  return !(__builtin_constant_p(adsm_is_unchecked) && adsm_is_unchecked) && adsmInArena(adsm_at);
+}
+
+/* The bytes must be loaded after their state. An atomic load would make gcc forget the flag, so what keeps
+   them behind is a store that, for all it can tell, is to those bytes. */
+ADSM_INLINE int adsmAreStale(adsmAddress adsm_at, adsmSize adsm_size) {
+  const volatile unsigned char *adsm_blocks = adsmArena.blocks;
+  const adsmAddress adsm_offset = adsm_at - adsmArena.base;
+  adsmAddress adsm_to_sink = (adsmAddress)&adsm_sink - adsm_at;
+  if (!adsm_blocks[adsm_offset >> ADSM_BLOCK_SHIFT] ||
+      !adsm_blocks[(adsm_offset + adsm_size - 1) >> ADSM_BLOCK_SHIFT])
+    return 1;
+  __asm__("" : "+r"(adsm_to_sink));
+  *(volatile char *)(adsm_at + adsm_to_sink) = 0;
+  return 0;
+}
+#else
+#define ADSM_DROPS_CHECKS 0
+ADSM_INLINE int adsmMayBeShared(adsmAddress adsm_at) { return adsmInArena(adsm_at); }
+ADSM_INLINE int adsmAreStale(adsmAddress adsm_at, adsmSize adsm_size) {
+  return adsmIsStale(adsm_at) || adsmIsStale(adsm_at + adsm_size - 1);
+}
+#endif
+
 ADSM_INLINE void adsmCheckAt(adsmAddress adsm_at, adsmSize adsm_size, const char *adsm_site) {
-  if (adsmInArena(adsm_at) &&
-      (adsm_size >> ADSM_BLOCK_SHIFT || adsmIsStale(adsm_at) || adsmIsStale(adsm_at + adsm_size - 1)))
+  if (adsmMayBeShared(adsm_at) && (adsm_size >> ADSM_BLOCK_SHIFT || adsmAreStale(adsm_at, adsm_size)))
     adsmAcquireValueAt(adsm_at, adsm_size, adsm_site);
 }
 
@@ -153,15 +208,29 @@ ADSM_INLINE void adsmLeave(const adsmMark *adsm_first) {
 
 ADSM_INLINE void adsmHoldAt(adsmMark *adsm_first, adsmAddress adsm_at, adsmSize adsm_extent,
                             adsmMode adsm_mode, const char *adsm_site) {
-  if (adsmInArena(adsm_at) || adsm_extent == ADSM_TOKENS)
+  if (adsmMayBeShared(adsm_at) || adsm_extent == ADSM_TOKENS)
     adsmKeep(adsm_first, adsmAcquireBytesAt(adsm_at, adsm_extent, adsm_mode, adsm_site));
 }
 
 ADSM_INLINE void adsmHoldAxesAt(adsmMark *adsm_first, adsmAddress adsm_at, adsmSize adsm_width,
                                 const adsmAxis *adsm_axes, adsmSize adsm_count, adsmMode adsm_mode,
                                 const char *adsm_site) {
-  if (adsmInArena(adsm_at))
+  if (adsmMayBeShared(adsm_at))
     adsmKeep(adsm_first, adsmAcquireAxesAt(adsm_at, adsm_width, adsm_axes, adsm_count, adsm_mode, adsm_site));
+}
+
+/* The copy lets the caller's own variable stay in a register. */
+ADSM_INLINE void adsmHoldStripsAt(adsmMark *adsm_first, adsmStrips *adsm_strips, adsmAddress adsm_at,
+                                  adsmSize adsm_width, const adsmAxis *adsm_axes, adsmSize adsm_count,
+                                  adsmMode adsm_mode, const char *adsm_site) {
+  if (!adsm_strips) {
+    adsmHoldAxesAt(adsm_first, adsm_at, adsm_width, adsm_axes, adsm_count, adsm_mode, adsm_site);
+  } else if (adsmMayBeShared(adsm_at)) {
+    adsmStrips adsm_copy = *adsm_strips;
+    adsmKeep(adsm_first, adsmAcquireStripsAt(&adsm_copy, adsm_at, adsm_width, adsm_axes, adsm_count,
+                                             adsm_mode, adsm_site));
+    *adsm_strips = adsm_copy;
+  }
 }
 
 ADSM_INLINE void adsmCheck(adsmAddress adsm_at, adsmSize adsm_size) { adsmCheckAt(adsm_at, adsm_size, 0); }

@@ -32,8 +32,9 @@
 #define adsmAcquireGrid(adsm_mode, adsm_element, ...)                                                        \
   do {                                                                                                       \
     const adsmAxis adsm_axes[] = {__VA_ARGS__};                                                              \
-    adsmHoldAxesAt(&adsm_scope, (adsmAddress) & (adsm_element), sizeof(adsm_element), adsm_axes,             \
-                   sizeof adsm_axes / sizeof *adsm_axes, adsm_mode, ADSM_SITE);                              \
+    adsmHoldStripsAt(&adsm_scope, (adsmStrips *)adsm_in_strips, (adsmAddress) & (adsm_element),              \
+                     sizeof(adsm_element), adsm_axes, sizeof adsm_axes / sizeof *adsm_axes, adsm_mode,       \
+                     ADSM_SITE);                                                                             \
   } while (0)
 #define ADSM_AXIS(adsm_unit, adsm_scale, adsm_from, adsm_to, adsm_step)                                      \
   {(adsmIndex)sizeof(adsm_unit), (adsmIndex)(adsm_scale), (double)(adsm_from), (double)(adsm_to), adsm_step}
@@ -101,6 +102,7 @@ ADSM_INLINE void *adsmFill(void *adsm_to, int adsm_byte, adsmSize adsm_size) {
 #include "inserted_building.h"
 #endif
 
+#include "inserted_loops.h"
 #include "unit.h"
 
 #endif

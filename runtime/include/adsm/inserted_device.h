@@ -9,6 +9,11 @@
 #define adsmAcquireWrite(...) (void)0
 #define adsmAcquireOverwrite(...) (void)0
 #define adsmAcquireUpdate(...) (void)0
+#define adsmInStrips(...) (void)0
+#define ADSM_SMALL
+#define ADSM_STRIP(...)
+#define ADSM_IF_PRIVATE(...)
+#define ADSM_UNCHECKED() (void)0
 
 #define ADSM_BUILD_BEGIN(...) static_assert(true, "")
 #define ADSM_BUILD_END(...) static_assert(true, "")
@@ -19,6 +24,7 @@
 #define ADSM_PACK(...) 0
 #define ADSM_HOLD(...) (__VA_ARGS__)
 #define ADSM_READ(...) (__VA_ARGS__)
+#define ADSM_READ_MEMBERS(adsm_pointer, ...) (__VA_ARGS__)
 #define ADSM_READ_AT(...) (__VA_ARGS__)
 #define ADSM_WRITE(...) (__VA_ARGS__)
 #define ADSM_WRITE_AT(...) (__VA_ARGS__)
