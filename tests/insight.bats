@@ -96,3 +96,19 @@ END
   NVTX_INJECTION64_PATH=$PWD/profiler.so run -0 program
   [[ $(grep -cx '(adsm: to device)' <<<"$output") == 12 && $(grep -cx '(adsm: to host)' <<<"$output") == 15 ]]
 }
+
+@test "a long loop's strips cross while it runs, and so does a small result that is read after each kernel" {
+  moved() { jq -c "[.by_line[] | select(.line | endswith(\"$1\")) | .$2] | add" stats.json; }
+  line_of() { grep -nF -m1 "$2" "$ROOT/tests/programs/$1" | cut -d: -f1; }
+  loop=strips.c:$(line_of strips.c 'p[i] += amount') kernel=echoes.cu:$(line_of echoes.cu 'step<<<')
+  ADSM_STATS=stats.json "$BUILD/emu/strips.c.program"
+  (($(moved "$loop" to_device) >= 12 << 20 && $(moved "$loop" transfers) >= 5 * 8))
+  jq -e '[.by_object[].round_trips] | max == 4' stats.json
+  ADSM_STATS=stats.json "$BUILD/emu/echoes.cu.program"
+  (($(moved "$kernel" to_host) == 6 * 6 * 1024))
+
+  ADSM_PROTOCOL=lazy ADSM_STATS=stats.json "$BUILD/emu/strips.c.program"
+  [[ $(moved "$loop" to_device) == 0 && $(moved "$loop" transfers) == 5 ]]
+  ADSM_PROTOCOL=lazy ADSM_STATS=stats.json "$BUILD/emu/echoes.cu.program"
+  [[ $(moved "$kernel" to_host) == 0 ]]
+}

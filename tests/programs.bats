@@ -17,6 +17,9 @@ holds() {
 
 @test "expressions" { holds tests/programs/expressions.c .as-cu; }
 @test "loops" { holds tests/programs/loops.c .as-cu; }
+@test "loops in strips" { holds tests/programs/strips.c .as-cu; }
+@test "loops with a version for private memory" { holds tests/programs/versions.cu; }
+@test "small results that come back early" { holds tests/programs/echoes.cu; }
 @test "macros" { holds tests/programs/macros.c .as-cu; }
 @test "files that are included twice" { holds tests/programs/included_twice.c .as-cu; }
 @test "library calls" { holds tests/programs/library_calls.c .as-cu; }

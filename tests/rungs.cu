@@ -19,9 +19,12 @@ __global__ void walk(node *at) {
 
 void rungs(float *a, float *b, int *bins, node *list, int n, int w, FILE *file) {
   float kept;
-  for (int i = 0; i < n; i++) a[i] = b[i];
-  for (int r = 0; r < n; r++) kept = a[r * w + 1];
-  for (int i = 0; i < n; i++) bins[(int)a[i]]++;
+  for (int i = 0; i < 100; i++) a[i] = b[i];
+  for (int r = 0; r < 100; r++) kept = a[r * w + 1];
+  for (int i = 0; i < n; i++) a[i] += 1;
+  bins[(int)*a]++;
+  while (n--) *b++ = 0;
+  kept = list->next ? list->value : 0;
   list->value = list->next->value;
   SWAP(a[0], a[1]);
   fwrite(a, sizeof *a, n, file);

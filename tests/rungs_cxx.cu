@@ -10,6 +10,17 @@ struct Counter {
   void add(int &amount) { count += amount; }
 };
 
+class Row {
+  int *cells;
+
+public:
+  int at(int i) const { return cells[i]; }
+};
+
+void add_up(const Row &row, int n, int sum) {
+  while (n--) sum += row.at(n);
+}
+
 template <class Array> int first(Array array) { return array[0]; }
 
 template <class T> struct Pool {

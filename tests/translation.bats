@@ -38,6 +38,30 @@ END
   done
 }
 
+@test "a loop's version for private memory vectorises through accessors" {
+  cat >image.cpp <<'END'
+class Image {
+  int width;
+  float *pixels;
+public:
+  float &at(int x, int y) { return pixels[y * width + x]; }
+  float at(int x, int y) const { return pixels[y * width + x]; }
+};
+void blur(Image &to, const Image &from, int count) {
+  for (int x = 1; x < count; x++)
+    to.at(x, 1) = from.at(x - 1, 1) + from.at(x, 0);
+}
+void copy(float *to, const float *from, const float *end) {
+  while (from != end) *to++ = 2 * *from++;
+}
+END
+  for language in c++ cu; do
+    run -0 adsmcc -x "$language" -O3 -Xcompiler -fopt-info-vec,-Wall,-Wextra,-Wshadow,-Werror -c image.cpp
+    grep -E 'image.cpp:9:.*loop vectorized' <<<"$output"
+    grep -E 'image.cpp:13:.*loop vectorized' <<<"$output"
+  done
+}
+
 @test "private memory gets no edit" {
   cat >private.c <<'END'
 #include <stdlib.h>
@@ -355,8 +379,8 @@ END
 @test "a source that was emitted in format 1 still builds and runs" {
   adsmcc -deviceemu -x cu "$ROOT/tests/stored/format1_vector_add.txt" -o program
   runs_with 0
-  for name in rungs rungs_cxx; do
-    run -0 adsmcc -x cu -c "$ROOT/tests/stored/format1_$name.txt"
+  for name in rungs rungs_cxx loops loops_cxx; do
+    run -0 adsmcc -O2 -x cu -c "$ROOT/tests/stored/format1_$name.txt"
     [[ -z $output ]]
   done
   adsmcc -deviceemu -x cu "$ROOT/tests/stored/format1_particles.txt" -o program

@@ -60,20 +60,27 @@ void span_need_edges(struct span span) {
   if (span.end > span.begin) want(source_use_at(span.source, span.end - 1));
 }
 
-const char *span_text(struct span span) {
-  if (!span.source) return NULL;
-  span_need_edges(span);
+const char *span_spelling(struct span span) {
   struct text text = {0};
   const struct token *tokens = span.source->tokens.items;
   const size_t first = source_token_at(span.source, span.begin), end = source_token_at(span.source, span.end);
   for (size_t at = first; at < end; at++) {
     if (tokens[at].in_directive) return NULL;
     if (at > first && tokens[at].begin > tokens[at - 1].end) text_put(&text, " ");
-    // The text is repeated elsewhere, where a macro such as __LINE__ would mean something else.
-    want(source_use_at(span.source, tokens[at].begin));
     add_token(&text, span.source, tokens[at]);
   }
   return text.bytes;
+}
+
+// The text is repeated elsewhere, where a macro such as __LINE__ would mean something else.
+const char *span_text(struct span span) {
+  if (!span.source) return NULL;
+  span_need_edges(span);
+  const struct token *tokens = span.source->tokens.items;
+  const size_t end = source_token_at(span.source, span.end);
+  for (size_t at = source_token_at(span.source, span.begin); at < end && !tokens[at].in_directive; at++)
+    want(source_use_at(span.source, tokens[at].begin));
+  return span_spelling(span);
 }
 
 unsigned source_original_offset(const struct source *source, unsigned offset) {

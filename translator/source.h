@@ -65,8 +65,10 @@ struct macro_use *source_use_at(const struct source *source, unsigned offset);
 // Says that the span's edges are needed exactly, which marks the macro uses there as wanted.
 void span_need_edges(struct span span);
 
-// The span's tokens on one line, or NULL if a directive lies among them.
+// The span's tokens on one line, or NULL if a directive lies among them. The second leaves macros as they
+// are.
 const char *span_text(struct span span);
+const char *span_spelling(struct span span);
 
 // In the original file.
 unsigned source_original_offset(const struct source *source, unsigned offset);

@@ -59,6 +59,21 @@ bool node_is_within(const struct node *node, const struct node *ancestor) {
   return node != NULL;
 }
 
+bool runs_whenever_parent_does(const struct node *node) {
+  switch (node->parent->kind) {
+  case NODE_LOGICAL:
+  case NODE_CONDITIONAL: return node->place == 0;
+  case NODE_FOR: return node->place != 2;
+  case NODE_BRANCH: return node->place == 0 && !is_statement(node);
+  case NODE_CHOICE:
+  case NODE_LOOP:
+  case NODE_RANGE_FOR:
+  case NODE_LABEL:
+  case NODE_OPERANDS: return false;
+  default: return true;
+  }
+}
+
 bool names_memory(const struct node *node) {
   if (node->kind == NODE_CALL) return node->signature && node->signature->target->kind == TYPE_REFERENCE;
   return node->kind < NODE_CALL;

@@ -103,10 +103,12 @@ struct function {
   bool on_host, on_device, is_kernel;
   bool is_constructor, is_conversion, is_virtual, is_const, is_constexpr, is_inline, is_visible,
       has_c_linkage;
+  bool says_inline; // with the keyword, or by standing in its class
   bool deduces_result;
   bool is_generated;       // defaulted or implicit, so it has no text to edit
   bool in_extended_lambda; // whose captures nvcc lays out in the order of their first mention
   LIST(struct variable *) parameters;
+  struct span span;  // of its definition
   struct node *body; // NULL unless it is the user's and is defined here
 
   unsigned effects; // from analyse/effects.c
@@ -198,7 +200,8 @@ struct node {
 
   struct node *element; // what a range-for gives its variable: it has no text, and is no kid
 
-  long long value; // of a constant integer, if `has_value`
+  long long value;  // of a constant integer, if `has_value`
+  long long offset; // of a member in its base, or negative if that is not known
   bool is_constant, has_value;
   bool is_arrow;
   bool has_no_address; // a bit-field, a packed member or a vector's element
@@ -209,7 +212,7 @@ struct node {
   bool is_placed, is_array, has_own_allocator; // of a new-expression
 
   enum use use;    // from analyse/uses.c
-  bool is_covered; // by an acquire ahead of a loop
+  bool is_covered; // by an acquire ahead of a loop or an expression
 };
 
 struct macro {
@@ -250,6 +253,8 @@ struct node *node_next(const struct node *node, const struct node *root);
 struct node *node_after(const struct node *node, const struct node *root);
 void node_add(struct node *parent, struct node *added);
 bool node_is_within(const struct node *node, const struct node *ancestor);
+// The body of a NODE_FOR counts as running.
+bool runs_whenever_parent_does(const struct node *node);
 
 // Whether the node designates memory, as opposed to a value or one of its kids.
 bool names_memory(const struct node *node);

@@ -216,6 +216,8 @@ static void build_body(struct function *function, CXCursor definition, CXCursor 
   function->deduces_result = clang_getCursorResultType(definition).kind == CXType_Auto;
   function->in_extended_lambda = function->class_of && function->class_of->is_closure &&
                                  (is_marked_for_device(definition) || (outer && outer->in_extended_lambda));
+  function->says_inline = clang_Cursor_isFunctionInlined(definition);
+  function->span = span_of(definition);
   function->body = node_new(NODE_BLOCK, braces);
   PUSH(front.program->functions, function);
   for (int i = 0; i < clang_Cursor_getNumArguments(definition); i++) {

@@ -88,6 +88,13 @@ struct node *implicit_this(CXCursor member) {
   return node;
 }
 
+static long long offset_in(const struct type *base, CXCursor field) {
+  const struct type *owner = type_of(clang_getCursorType(clang_getCursorSemanticParent(field)));
+  const long long bits = clang_Cursor_getOffsetOfField(field);
+  return bits >= 0 && owner->record == (base->kind == TYPE_POINTER ? base->target : base)->record ? bits / 8
+                                                                                                  : -1;
+}
+
 static struct node *lower_member(CXCursor cursor) {
   const CXCursor member = clang_getCursorReferenced(cursor);
   const cursors operands = cursor_operands(cursor);
@@ -112,6 +119,7 @@ static struct node *lower_member(CXCursor cursor) {
   node->is_arrow = base->type->kind == TYPE_POINTER;
   node->is_alias = type_of(clang_getCursorType(member))->kind == TYPE_REFERENCE;
   node->has_no_address = field_has_no_address(member);
+  node->offset = offset_in(base->type, member);
   return node;
 }
 
@@ -145,6 +153,7 @@ static struct node *lower_unary(CXCursor cursor) {
   case CXUnaryOperator_Real:
   case CXUnaryOperator_Imag:
     node->kind = NODE_MEMBER;
+    node->offset = -1;
     node->has_no_address = true;
     return node;
   case CXUnaryOperator_Extension: node->kind = NODE_PARENTHESES; return like_last_kid(node);

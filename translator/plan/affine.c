@@ -203,21 +203,6 @@ static const char *bounds_of(struct form *form, const struct loop *loop) {
   return format("%s, %s", as_macro_argument(from), as_macro_argument(to));
 }
 
-static bool runs_whenever_parent_does(const struct node *node) {
-  switch (node->parent->kind) {
-  case NODE_LOGICAL:
-  case NODE_CONDITIONAL: return node->place == 0;
-  case NODE_FOR: return node->place != 2;
-  case NODE_BRANCH: return node->place == 0 && !is_statement(node);
-  case NODE_CHOICE:
-  case NODE_LOOP:
-  case NODE_RANGE_FOR:
-  case NODE_LABEL:
-  case NODE_OPERANDS: return false;
-  default: return true;
-  }
-}
-
 // Finds the loops, outermost first, that must each run at least once for the access to happen. Returns
 // false if anything else has a say in it.
 typedef LIST(const struct loop *) loops;
@@ -251,6 +236,19 @@ static bool each_is_one_axis(const struct form *form, const loops *conditions) {
   return true;
 }
 
+// Returns whether just one term moves with the loop's own counter.
+static bool put_own_axis_first(struct form *form) {
+  size_t count = 0;
+  EACH(term, form->terms) {
+    if (term->counted != form->loop) continue;
+    const struct term own = *term;
+    memmove(form->terms.items + 1, form->terms.items, (size_t)(term - form->terms.items) * sizeof own);
+    form->terms.items[0] = own;
+    count++;
+  }
+  return count == 1;
+}
+
 static bool write_arguments(struct form *form, const char *origin, struct range *range) {
   struct text arguments = {0};
   text_put(&arguments, as_macro_argument(origin));
@@ -280,11 +278,21 @@ const char *affine_range(const struct loop *loop, const struct node *access, str
   struct form form = {.loop = loop, .access = access, .array = ""};
   const char *origin = origin_of_place(&form, access);
   if (!origin) return "its address is not a fixed pointer plus multiples of loop counters";
+  const bool follows_counter = put_own_axis_first(&form);
   if (!write_arguments(&form, origin, range)) return "a loop's bounds may change while it runs";
   loops conditions = {0};
   const bool is_certain = find_conditions(&form, access, &conditions);
   if (form.may_trap && !(is_certain && add_guard(&form, &conditions, range)))
     return "finding its address takes a load or division that the loop may never reach";
+  range->follows_counter = follows_counter;
   range->is_complete = is_certain && !form.is_widened && each_is_one_axis(&form, &conditions);
   return NULL;
+}
+
+const char *affine_guard(const struct loop *loop, const struct node *node) {
+  struct form form = {.loop = loop, .access = node};
+  struct range range = {0};
+  loops conditions = {0};
+  if (!find_conditions(&form, node, &conditions) || !add_guard(&form, &conditions, &range)) return NULL;
+  return range.guard ? range.guard : "";
 }

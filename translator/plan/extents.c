@@ -123,6 +123,21 @@ static bool is_split_off(const struct node *statement) {
   return starts_with(written, "for") || starts_with(written, "switch");
 }
 
+static bool is_clear_at(const struct source *source, unsigned offset) {
+  const struct macro_use *use = source_use_at(source, offset);
+  return !use || use->is_plain;
+}
+
+bool has_clear_edges(const struct node *node) {
+  const struct span span = node->span;
+  if (!span.source || !is_clear_at(span.source, span.begin) || !is_clear_at(span.source, span.end - 1))
+    return false;
+  // A macro just ahead of a loop may stand for a pragma.
+  const size_t preamble =
+      is_loop(node) ? preamble_of(span.source, source_token_at(span.source, span.begin)) : 0;
+  return !preamble || is_clear_at(span.source, span.source->tokens.items[preamble - 1].begin);
+}
+
 const char *loop_extent(const struct node *node, struct span *extent, bool *has_pragma) {
   *extent = node->span;
   if (!extent->source) return "the loop is spread over files";

@@ -5,6 +5,9 @@
 
 #include "../tree.h"
 
+// Whether an edit can go around the node with no macro written out for it.
+bool has_clear_edges(const struct node *node);
+
 // Returns why nothing can go around the loop, or NULL.
 const char *loop_extent(const struct node *node, struct span *extent, bool *has_pragma);
 

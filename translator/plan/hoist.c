@@ -3,12 +3,14 @@
 //   for (i = 0; i < n; i++) a[i] = b[i];
 //     ->  { adsmReleaseOnExit(); adsmAcquireRead(b, 0, n); adsmAcquireOverwrite(a, 0, n); for (...) ...; }
 //
-// Each access goes to the outermost loop that can describe it.
+// Each access goes to the outermost loop that can describe it. A loop that counts up to a bound that is not
+// known here also gets adsmInStrips and ADSM_STRIP, so that the runtime can move its data while it runs.
 #include <string.h>
 
 #include "affine.h"
 #include "extents.h"
 #include "plan.h"
+#include "print.h"
 
 enum mode { READING, WRITING, OVERWRITING, MODE_COUNT };
 
@@ -16,6 +18,7 @@ struct covered {
   struct node *access;
   struct range range;
   enum mode mode;
+  bool is_in_strips;
 };
 
 struct hoist {
@@ -26,6 +29,7 @@ struct hoist {
   const char *obstacle;
   LIST(struct covered) covered;
   const char *acquires;
+  const char *bound; // of a loop that goes in strips, or NULL
 };
 
 typedef LIST(struct hoist *) hoists;
@@ -94,6 +98,30 @@ static void find_overwrites(struct hoist *hoist) {
     if (covered->access->use == USE_WRITE && covered->range.is_complete) covered->mode = OVERWRITING;
 }
 
+// Inside a loop that has no obstacle, a loop is mostly one short row.
+static bool can_go_in_strips(const struct loop *loop) {
+  const struct counting counting = loop->counting;
+  if (!counting.counter || counting.bound->is_constant || loop->may_end_early) return false;
+  const struct node *condition = strip(kid(loop->node, 1)), *outer = loop_around(loop->node);
+  return equal(condition->name, "<") && counting.bound == kid(condition, 1) &&
+         has_clear_edges(counting.bound) && has_clear_edges(kid(loop->node, 2)) &&
+         (!outer || loop_of(loop->program, outer)->obstacle);
+}
+
+// An overwrite must follow every read, so it goes in strips or nothing does.
+static void find_strips(struct hoist *hoist) {
+  bool any_follows = false;
+  EACH(covered, hoist->covered) {
+    if (covered->mode == OVERWRITING && !covered->range.follows_counter) return;
+    any_follows |= covered->range.follows_counter;
+  }
+  if (!any_follows || hoist->has_pragma || !can_go_in_strips(hoist->loop)) return;
+  const char *bound = span_text(hoist->loop->counting.bound->span);
+  if (!bound) return;
+  hoist->bound = as_macro_argument(bound);
+  EACH(covered, hoist->covered) covered->is_in_strips = covered->range.follows_counter;
+}
+
 static const char *acquire_text(struct range range, enum mode mode) {
   static const char *const calls[] = {"adsmAcquireRead", "adsmAcquireWrite", "adsmAcquireOverwrite"};
   static const char *const modes[] = {"ADSM_READING", "ADSM_WRITING", "ADSM_OVERWRITING"};
@@ -108,14 +136,16 @@ static bool *flag_for(struct map *flags, const char *key) {
 }
 
 // Each range once, and not for reading if it is written too. Overwrites come last.
-static const char *acquires_of(const struct hoist *hoist) {
+static const char *acquires_among(const struct hoist *hoist, bool in_strips) {
   struct text text = {0};
   struct map needless = {0};
   EACH(covered, hoist->covered)
     if (covered->mode == WRITING) *flag_for(&needless, acquire_text(covered->range, READING)) = true;
   for (enum mode mode = READING; mode < MODE_COUNT; mode++)
     EACH(covered, hoist->covered) {
-      const char *acquire = covered->mode == mode ? acquire_text(covered->range, mode) : NULL;
+      const char *acquire = covered->mode == mode && covered->is_in_strips == in_strips
+                                ? acquire_text(covered->range, mode)
+                                : NULL;
       if (!acquire || *flag_for(&needless, acquire)) continue;
       *flag_for(&needless, acquire) = true;
       text_print(&text, "%s ", acquire);
@@ -123,11 +153,20 @@ static const char *acquires_of(const struct hoist *hoist) {
   return text_string(&text);
 }
 
+static const char *acquires_of(const struct hoist *hoist) {
+  const char *at_once = acquires_among(hoist, false), *in_strips = acquires_among(hoist, true);
+  if (!hoist->bound) return at_once;
+  return format("%sadsmInStrips(%s, %.*s); ", at_once, hoist->bound, (int)strlen(in_strips) - 1, in_strips);
+}
+
 static void commit(struct plan *plan, const struct hoist *hoist) {
   if (!hoist->covered.count) return;
   hoist->function->is_edited = true;
   edit_wrap(hoist->extent, LAYER_STATEMENT,
             format("%s{ adsmReleaseOnExit(); %s", hoist->has_pragma ? " " : "", hoist->acquires), " }");
+  if (hoist->bound)
+    edit_wrap(kid(hoist->loop->node, 2)->span, LAYER_STATEMENT,
+              format("ADSM_STRIP(%s, %s) ", hoist->loop->counting.counter->name, hoist->bound), "");
   EACH(covered, hoist->covered) {
     covered->access->is_covered = true;
     plan_remark(plan, covered->access->span, "%s hoisted to line %u: %s",
@@ -156,6 +195,7 @@ void plan_hoists(struct plan *plan) {
   EACH(each, all) {
     struct hoist *hoist = *each;
     find_overwrites(hoist);
+    find_strips(hoist);
     hoist->acquires = acquires_of(hoist);
     const char **text = agreement_for(&agreed, hoist, false);
     const bool differs = *text && !equal(*text, hoist->acquires);

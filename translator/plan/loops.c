@@ -167,7 +167,7 @@ static bool may_change(const struct loop *loop, const struct node *place) {
   return false;
 }
 
-static const struct node *declaration_of(const struct loop *loop, const struct variable *variable) {
+const struct node *loop_declaration(const struct loop *loop, const struct variable *variable) {
   EACH(declaration, loop->declarations)
     if ((*declaration)->variable == variable) return *declaration;
   return NULL;
@@ -184,7 +184,7 @@ static bool mentions_inner_name(const struct loop *loop, struct span span) {
 }
 
 static bool keeps_node(const struct loop *loop, const struct node *node, bool *may_trap) {
-  if (node->kind == NODE_VARIABLE && declaration_of(loop, node->variable)) return false;
+  if (node->kind == NODE_VARIABLE && loop_declaration(loop, node->variable)) return false;
   if (names_memory(node) && node->kind != NODE_CALL) {
     if (!is_access(node)) return true;
     const bool is_named = root_variable(node) && node->kind != NODE_SUBSCRIPT;
@@ -219,7 +219,7 @@ bool loop_keeps(const struct loop *loop, const struct node *root, bool *may_trap
 }
 
 const struct node *loop_definition(const struct loop *loop, const struct variable *variable) {
-  const struct node *declaration = declaration_of(loop, variable);
+  const struct node *declaration = loop_declaration(loop, variable);
   const bool is_fixed = declaration && declaration->has_initializer && variable->storage == STORAGE_LOCAL &&
                         !variable->is_exposed && !variable->is_alias && !changes_of(loop, variable);
   // One in a loop's head is not made anew each time round.

@@ -32,6 +32,9 @@ const struct node *loop_around(const struct node *node);
 // it loads or divides, and so must not be evaluated unless the program would have.
 bool loop_keeps(const struct loop *loop, const struct node *node, bool *may_trap);
 
+// NULL unless the variable is declared in the loop.
+const struct node *loop_declaration(const struct loop *loop, const struct variable *variable);
+
 // The value of a variable that is declared in the loop and never changed, or NULL.
 const struct node *loop_definition(const struct loop *loop, const struct variable *variable);
 

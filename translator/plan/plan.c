@@ -86,10 +86,13 @@ void plan_program(struct plan *plan) {
   agree_on_bit_fields(plan->program);
   plan_note_deduction(plan);
   plan_hoists(plan);
+  plan_proposals(plan, propose_versions);
+  plan_proposals(plan, propose_merges);
   EACH(function, plan->program->functions) {
     plan->function = *function;
     if (plan->function->on_host) plan_function(plan);
   }
+  plan_proposals(plan, propose_inlining);
   plan_finish_launches(plan);
   plan_finish_told_calls(plan);
   EACH(function, plan->program->functions) {

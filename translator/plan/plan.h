@@ -89,6 +89,20 @@ void plan_range_for(struct plan *plan, const struct node *loop);     // ranges.c
 void plan_clauses(struct plan *plan);                                // clauses.c
 void plan_hoists(struct plan *plan);                                 // hoist.c
 
+// proposals.c. An edit that only saves time, for plan->function.
+struct proposal {
+  struct span span;
+  enum layer layer;
+  const char *before, *after, *remark;
+  const struct node *expression; // that it puts a comma ahead of, or NULL
+  LIST(struct node *) covered;   // accesses that then need no check
+};
+typedef LIST(struct proposal) proposals;
+void plan_proposals(struct plan *plan, void (*propose)(const struct plan *plan, proposals *all));
+void propose_versions(const struct plan *plan, proposals *all); // versions.c
+void propose_inlining(const struct plan *plan, proposals *all); // accessors.c
+void propose_merges(const struct plan *plan, proposals *all);   // merges.c
+
 // device_calls.c. host_word gives the part of an argument's model that happens on the host.
 void plan_device_call(struct plan *plan, const struct node *call);
 struct word host_word(const struct node *call, const struct node *argument);

@@ -4,7 +4,7 @@
 # The others are left out: ADSM_PASS does nothing, since every callee here is translated; a launch with no
 # summary is open, so its terms are dropped instead; and the rest only open or close a hold.
 BEGIN {
-  calls = "(ADSM_(READ|WRITE|SHOW|IN|INOUT|COPY|FILL|REACH|EVERYTHING|NODES|BUILD|KEEP_BOOKS)(_READ)?(_AT)?" \
+  calls = "(ADSM_(READ|WRITE|SHOW|IN|INOUT|COPY|FILL|REACH|EVERYTHING|NODES|BUILD|KEEP_BOOKS)(_READ)?(_AT|_MEMBERS)?" \
           "|adsmAcquire(Read|Write|Overwrite|Grid|Whole))\\(|ADSM_(READS|WRITES)(_ANY|\\([^)]*\\))"
 }
 

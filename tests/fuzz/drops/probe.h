@@ -24,6 +24,9 @@ adsmParameters probed_parameters(adsmParameters parameters);
 }
 #endif
 
+// A probe looks at the whole range at once.
+#define probed_adsmHoldStripsAt(first, strips, ...) probed_adsmHoldAxesAt(first, __VA_ARGS__)
+
 // For a term of a launch's summary.
 #define PROBED_USE(...)                                                                                      \
   (::adsm::inserted::use{probed_parameters((__VA_ARGS__).reads), probed_parameters((__VA_ARGS__).writes), 0})

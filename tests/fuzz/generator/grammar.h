@@ -15,6 +15,7 @@
      index      a number below WINDOW;  counter: a number below 8
      any        a pointer to at least WINDOW cells, private or shared
      pointer    the same, in shared memory;  lasting: the same, and alive to the program's end
+     either     the same, but private as often as not
      array      a pointer to LARGE shared cells;  far: an index at least WINDOW from their end
      edge       an index near a block boundary, at least 3 * WINDOW from the end
      node       a pointer to a lasting shared Node;  record, pair: an lvalue Node or Pair, private or shared

@@ -157,6 +157,8 @@ static const struct rule records[] = {
      "{ Node *@n = $node; for (int @i = 0; @i < 3; @i++, @n = @n->next) @n->value += $value; }"},
     {"statement", 1, HOST, "{ Node *@n = $node; @n->pair = @F(); }",
      "static Pair @F(void) { $block Pair @p = $pair; return @p; }"},
+    {"statement", 2, 0,
+     "{ Node *@n = $node; see(@n->value % 2 ? @n->pair.first + @n->low : @n->next->value ^ @n->word.whole); }"},
     {"statement", 1, HOST, "for (int @i = ROW_EDGE - 1; @i <= ROW_EDGE + 1; @i++) row[@i].value = $value;"},
     {0},
 };
@@ -199,6 +201,24 @@ static const struct rule loops[] = {
     // These cover a whole block, which an overwrite need not fetch.
     {"statement", 4, HOST,
      "{ cell *@a = $array, @v = $value; @a=array @v=seed for (int @i = $0..1 * BLOCK + $0..2; @i < 3 * BLOCK - 1 + $0..2; @i++) { @i=far $fill } }"},
+    // With a bound that is not known, they go in strips under ADSM_CHECK=1, and upload early in later rounds.
+    {"statement", 5, HOST,
+     "{ cell *@a = $array, @v = $value; $type @n = opaque(3 * BLOCK - $0..9); @a=array @v=seed for (int @r = 0; @r < $1..3; @r++) { "
+     "for ($type @i = $0..1 * BLOCK + $0..2; @i < @n; @i += $1..2) { @i=far $fill } $launch } }"},
+    {"statement", 2, HOST,
+     "{ cell *@a = $array; int @n = opaque(3 * BLOCK / WINDOW); for (int @t = 0; @t < $1..3; @t++) { "
+     "for (int @r = 0; @r < @n; @r++) for (int @c = 0; @c < $8..16; @c++) @a[@c + @r * WINDOW] += $array[@r + $0..9]; $launch } }"},
+    // These have a version for private memory, and each pointer in them may be either.
+    {"statement", 3, HOST,
+     "{ cell *@p = $either, *@q = $either; $launch for (int @i = 0; @i < $2..8; @i++) { @p[@q[@i] % WINDOW] += @q[@i * @i % WINDOW]; if (@i == $0..9) @p = @q; } }"},
+    {"statement", 3, HOST,
+     "{ struct @S @l, *@s = $0..1 ? &@l : (struct @S *)pool_take(sizeof @l); @s->@n = $2..8; @s->@p = $either; $launch "
+     "for (int @i = 0; @i < @s->@n; @i++) *@F(@s, @i) += *@F(@s, @i + 1); }",
+     "struct @S { int @n; cell *@p; }; static inline cell *@F(const struct @S *@s, int @i) { return &@s->@p[(@i + @s->@p[0]) % WINDOW]; }"},
+    {"either", 1, 0, "own"},
+    {"either", 1, 0, "$lasting"},
+    {"fill", 1, 0, "$^array[$^far] += $^array[$^far / 2] + $^seed;"},
+    {"fill", 1, 0, "$^array[$^far] = $^seed; $array[$^far / 3] ^= $^seed;"},
     {"fill", 4, 0, "$^array[$^far] = $^seed + (cell)$^far;"},
     {"fill", 1, 0, "$^array[$^far] = $array[$^far + $0..1] + 1;"},
     {"fill", 1, 0, "if ($^far % 7) $^array[$^far] = $^seed;"},

@@ -48,6 +48,12 @@ static const struct rule references[] = {
 const struct group references_group = {"references", CXX, references};
 
 static const struct rule classes[] = {
+    {"statement", 3, HOST,
+     "{ @C @l($either), &@o = $0..1 ? @l : *new (pool_take(sizeof @l)) @C($either); const View @w{$either}; $launch "
+     "for (int @i = 0; @i < @o.size(); @i++) @o[@i] += @o.mixed(@i) + @w[@i]; $launch see(@o.total()); }",
+     "class @C { int @n = $2..8; cell @a = $1..99, @b = 3, *@p; public: explicit @C(cell *@q) : @p(@q) {} int size() const { return @n; } "
+     "cell &operator[](int @i) { return @p[@i]; } cell mixed(int @i) const { return @a * @p[@i + 1] + @b; } "
+     "cell total() const { cell @t = 0; for (int @i = 0; @i < @n; @i++) @t += mixed(@i); return @t; } };"},
     {"statement", 3, 0, "{ @C @o($pointer, $place); $launch @o.run(); }",
      "struct @C { cell *@p; cell &@r; cell @v; @p=pointer @r=place "
      "@C(cell *@a, cell &@b) : @p(@a), @r(@b), @v(@b + @a[$0..15]) { @v=place $block } "

@@ -74,6 +74,11 @@ void *pool_take(size_t size);
 
 static inline void see(cell value) { sum = sum * 31 + value; }
 
+static inline int opaque(int value) {
+  volatile int hidden = value;
+  return hidden;
+}
+
 // A condition keeps one bit of a value, so this keeps the rest. The order of the calls does not matter.
 static inline cell noted(cell value) {
   notes += value;
