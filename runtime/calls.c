@@ -127,6 +127,8 @@ static void set_up(struct call *call) {
   if (call->kind & ADSM_OPENS_GROUP) group.depth++;
   if (call->kind & ADSM_CLOSES_GROUP) close_group(call);
   site_set("(a device library)");
+  if (!touches_any(&call->work.touches)) return;
+  lock_take();
   call->is_working = work_begin_with(&call->work.touches, call->work.stream, OTHER_WORK);
 }
 

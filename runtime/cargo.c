@@ -10,26 +10,27 @@ enum {
 static bool is_in_place(struct piece piece) { return !piece.is_row && (uintptr_t)piece.host == piece.device; }
 
 // Neighbouring objects travel as one piece, with the padding between them.
-static bool extend_last_piece(struct cargo *cargo, struct piece next) {
+static bool extend_last_piece(struct cargo *cargo, struct piece *next) {
   if (!cargo->gathered.count) return false;
   struct piece *last = &cargo->gathered.items[cargo->gathered.count - 1];
-  const size_t gap = next.device - (last->device + last->size);
-  if (!is_in_place(*last) || !is_in_place(next) || gap > LARGEST_PADDING) return false;
-  last->size += gap + next.size;
-  cargo->size += gap + next.size;
+  const size_t gap = next->device - (last->device + last->size);
+  if (!is_in_place(*last) || !is_in_place(*next) || gap > LARGEST_PADDING) return false;
+  next->size += gap;
+  last->size += next->size;
   return true;
 }
 
 void cargo_add(struct cargo *cargo, struct piece piece) {
-  if (!piece.size || extend_last_piece(cargo, piece)) return;
-  LIST_PUSH(cargo->gathered, piece);
+  if (piece.size && !extend_last_piece(cargo, &piece)) LIST_PUSH(cargo->gathered, piece);
   cargo->size += piece.size;
+  cargo->unpinned_size += piece.view ? 0 : piece.size;
 }
 
 static void cut(struct cargo *cargo, struct piece whole, size_t longest) {
   for (size_t done = 0; done < whole.size; done += longest)
-    LIST_PUSH(cargo->pieces, (struct piece){whole.device + done, whole.host + done,
-                                            smaller(whole.size - done, longest), whole.is_row});
+    LIST_PUSH(cargo->pieces,
+              (struct piece){whole.device + done, whole.host + done, smaller(whole.size - done, longest),
+                             whole.is_row, whole.view ? whole.view + done : NULL});
 }
 
 static void stow(struct cargo *cargo, const struct piece *piece, size_t load_size) {
@@ -38,6 +39,7 @@ static void stow(struct cargo *cargo, const struct piece *piece, size_t load_siz
   struct load *last = &cargo->loads.items[cargo->loads.count - 1];
   last->end = piece + 1;
   last->size += piece->size;
+  last->needs_slot |= !piece->view;
 }
 
 void cargo_pack(struct cargo *cargo, size_t load_size) {
@@ -46,7 +48,7 @@ void cargo_pack(struct cargo *cargo, size_t load_size) {
 }
 
 void cargo_clear(struct cargo *cargo) {
-  cargo->size = cargo->gathered.count = cargo->pieces.count = cargo->loads.count = 0;
+  cargo->size = cargo->unpinned_size = cargo->gathered.count = cargo->pieces.count = cargo->loads.count = 0;
 }
 
 size_t cargo_count_rows(const struct piece *first, const struct piece *end) {

@@ -13,11 +13,13 @@ struct piece {
   char *host;
   size_t size;
   bool is_row;
+  char *view; // of the host's bytes, if they are pinned and so need no slot
 };
 
 struct load {
   const struct piece *first, *end;
   size_t size;
+  bool needs_slot;
 
   // For convoy.h.
   char *packed;
@@ -26,7 +28,7 @@ struct load {
 };
 
 struct cargo {
-  size_t size;
+  size_t size, unpinned_size;
   LIST(struct piece) gathered, pieces; // before and after packing
   LIST(struct load) loads;
 };

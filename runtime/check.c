@@ -43,6 +43,7 @@ void check_clean(struct blocks blocks) {
 
 void check_poison(struct blocks blocks) {
   if (!is_checked(blocks)) return;
+  transfer_settle();
   poison_stopped |= hold_is_threaded();
   for (struct blocks run; !poison_stopped && blocks_next_run(&blocks, STALE, &run);)
     memset((void *)blocks_address(run), POISON, blocks_size(run));

@@ -22,43 +22,52 @@ static const struct pace {
 
 static void must(CUresult result) { driver_must(result, "moving shared memory"); }
 
-void convoy_form(struct convoy *convoy, enum direction direction) {
-  const size_t size = convoy->cargo.size;
+static const struct pace *pace_for(const struct cargo *cargo) {
   const struct pace *pace = paces;
-  while (size < pace->least_size) pace++;
+  while (cargo->unpinned_size && cargo->size < pace->least_size) pace++;
+  return pace;
+}
+
+void convoy_form(struct convoy *convoy, enum direction direction) {
+  const struct pace *pace = pace_for(&convoy->cargo);
+  const size_t longest_load = smaller(convoy->cargo.size, pace->load_size);
   *convoy = (struct convoy){.cargo = convoy->cargo,
                             .direction = direction,
                             .pace = pace,
-                            .parts_per_load = (smaller(size, pace->load_size) - 1) / pace->part_size + 1};
+                            .parts_per_load =
+                                convoy->cargo.unpinned_size ? (longest_load - 1) / pace->part_size + 1 : 1};
   cargo_pack(&convoy->cargo, pace->load_size);
 }
 
 unsigned convoy_helpers(const struct convoy *convoy) {
-  return convoy->cargo.size ? (unsigned)smaller((convoy->cargo.size - 1) / BYTES_PER_HELPER, MAX_WORKERS) : 0;
+  const size_t size = convoy->cargo.unpinned_size;
+  return size ? (unsigned)smaller((size - 1) / BYTES_PER_HELPER, MAX_WORKERS) : 0;
 }
 
 static struct load *load_at(const struct convoy *convoy, size_t index) {
   return &convoy->cargo.loads.items[index];
 }
 
-static struct slot slot_of(struct convoy *convoy, size_t index) {
-  const struct slot slot = ring_slot(index % RING_SLOTS, convoy->pace->load_size);
-  if (!load_at(convoy, index)->packed) load_at(convoy, index)->packed = slot.bytes;
-  return slot;
+static void give_slot(struct convoy *convoy, size_t index) {
+  struct load *load = load_at(convoy, index);
+  if (load->needs_slot && !load->packed)
+    load->packed = ring_slot(index % RING_SLOTS, convoy->pace->load_size);
 }
 
-// In the slot the rows lie side by side.
-static CUresult send_rows(const struct piece *rows, size_t count, struct slot slot, bool is_upload) {
+static CUevent event_of(size_t index) { return ring_event(index % RING_SLOTS); }
+
+// In pinned memory the rows lie side by side.
+static CUresult send_rows(const struct piece *rows, size_t count, char *pinned, bool is_upload) {
   if (count == 1)
-    return is_upload ? driver.cuMemcpyHtoDAsync(rows->device, slot.bytes, rows->size, ring_stream())
-                     : driver.cuMemcpyDtoHAsync(slot.bytes, rows->device, rows->size, ring_stream());
+    return is_upload ? driver.cuMemcpyHtoDAsync(rows->device, pinned, rows->size, ring_stream())
+                     : driver.cuMemcpyDtoHAsync(pinned, rows->device, rows->size, ring_stream());
   const size_t pitch = rows[1].device - rows->device;
   const CUDA_MEMCPY2D copy = {.srcMemoryType = is_upload ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE,
-                              .srcHost = slot.bytes,
+                              .srcHost = pinned,
                               .srcDevice = rows->device,
                               .srcPitch = is_upload ? rows->size : pitch,
                               .dstMemoryType = is_upload ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_HOST,
-                              .dstHost = slot.bytes,
+                              .dstHost = pinned,
                               .dstDevice = rows->device,
                               .dstPitch = is_upload ? pitch : rows->size,
                               .WidthInBytes = rows->size,
@@ -67,18 +76,22 @@ static CUresult send_rows(const struct piece *rows, size_t count, struct slot sl
 }
 
 static CUevent send(struct convoy *convoy, size_t index) {
-  struct slot slot = slot_of(convoy, index);
-  const struct piece *piece = load_at(convoy, index)->first, *end = load_at(convoy, index)->end;
-  for (size_t count; piece < end; slot.bytes += count * piece->size, piece += count) {
-    count = cargo_count_rows(piece, end);
-    must(send_rows(piece, count, slot, convoy->direction == TO_DEVICE));
+  CUevent crossed = event_of(index);
+  const struct load *load = load_at(convoy, index);
+  give_slot(convoy, index);
+  size_t at = 0, count = 0;
+  for (const struct piece *piece = load->first; piece < load->end;
+       at += count * piece->size, piece += count) {
+    count = cargo_count_rows(piece, load->end);
+    must(send_rows(piece, count, piece->view ? piece->view : load->packed + at,
+                   convoy->direction == TO_DEVICE));
   }
-  must(driver.cuEventRecord(slot.crossed, ring_stream()));
-  return slot.crossed;
+  must(driver.cuEventRecord(crossed, ring_stream()));
+  return crossed;
 }
 
-static bool has_landed(struct convoy *convoy, size_t index) {
-  const CUresult result = driver.cuEventQuery(slot_of(convoy, index).crossed);
+static bool has_landed(size_t index) {
+  const CUresult result = driver.cuEventQuery(event_of(index));
   if (result != CUDA_ERROR_NOT_READY) must(result);
   return result == CUDA_SUCCESS;
 }
@@ -90,10 +103,10 @@ static void advance(struct convoy *convoy) {
   while (convoy->faulted < count && load_at(convoy, convoy->faulted)->is_faulted_in) convoy->faulted++;
   while (convoy->copied < count && load_at(convoy, convoy->copied)->parts_copied == convoy->parts_per_load)
     convoy->copied++;
-  while (convoy->landed < convoy->sent && has_landed(convoy, convoy->landed)) convoy->landed++;
+  while (convoy->landed < convoy->sent && has_landed(convoy->landed)) convoy->landed++;
 
   const size_t may_open = is_upload ? convoy->landed + RING_SLOTS : smaller(convoy->landed, convoy->faulted);
-  for (; convoy->open < smaller(may_open, count); convoy->open++) slot_of(convoy, convoy->open);
+  for (; convoy->open < smaller(may_open, count); convoy->open++) give_slot(convoy, convoy->open);
   const size_t may_send = is_upload ? convoy->copied : convoy->copied + RING_SLOTS;
   for (; convoy->sent < smaller(may_send, count); convoy->sent++) send(convoy, convoy->sent);
   if (convoy->copied == count && convoy->landed == count) convoy->has_arrived = true;
@@ -126,11 +139,13 @@ static void copy_bytes(const struct convoy *convoy, char *host, char *packed, si
 static size_t copy_part(const struct convoy *convoy, size_t part) {
   struct load *load = load_at(convoy, part / convoy->parts_per_load);
   const size_t begin = smaller(part % convoy->parts_per_load * convoy->pace->part_size, load->size);
-  const size_t end = smaller(begin + convoy->pace->part_size, load->size);
+  const size_t end =
+      convoy->parts_per_load == 1 ? load->size : smaller(begin + convoy->pace->part_size, load->size);
   size_t at = 0;
   for (const struct piece *piece = load->first; at < end; at += piece++->size) {
     const size_t from = larger(at, begin), to = smaller(at + piece->size, end);
-    if (from < to) copy_bytes(convoy, piece->host + (from - at), load->packed + from, to - from);
+    if (from < to && !piece->view)
+      copy_bytes(convoy, piece->host + (from - at), load->packed + from, to - from);
   }
   load->parts_copied++;
   return end - begin;
@@ -140,14 +155,13 @@ static size_t copy_part(const struct convoy *convoy, size_t part) {
 static void fault_in(struct load *load) {
   for (const struct piece *piece = load->first; piece < load->end; piece++) {
     const size_t offset = -(uintptr_t)piece->host % CHUNK_SIZE;
-    if (offset < piece->size) pages_touch(piece->host + offset);
+    if (offset < piece->size && !piece->view) pages_touch(piece->host + offset);
   }
   load->is_faulted_in = true;
 }
 
 static void await_bus(struct convoy *convoy) {
-  if (convoy->landed < convoy->sent)
-    must(driver.cuEventSynchronize(slot_of(convoy, convoy->landed++).crossed));
+  if (convoy->landed < convoy->sent) must(driver.cuEventSynchronize(event_of(convoy->landed++)));
 }
 
 size_t convoy_carry(struct convoy *convoy, bool is_alone) {
@@ -167,7 +181,7 @@ size_t convoy_carry(struct convoy *convoy, bool is_alone) {
 }
 
 CUevent convoy_dispatch(struct convoy *convoy) {
-  slot_of(convoy, 0);
+  give_slot(convoy, 0);
   for (size_t part = 0; part < convoy->parts_per_load; part++) copy_part(convoy, part);
   return send(convoy, 0);
 }

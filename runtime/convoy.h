@@ -33,7 +33,8 @@ unsigned convoy_helpers(const struct convoy *convoy);
 // Returns once everything has arrived, with the bytes that this thread has copied. It needs no lock.
 size_t convoy_carry(struct convoy *convoy, bool is_alone);
 
-// Sends an upload that wants no helper, and returns the event behind it. The ring is in use until then.
+// Sends an upload of one load that wants no helper, and returns the event behind it. The ring is in use until
+// then.
 CUevent convoy_dispatch(struct convoy *convoy);
 
 #endif

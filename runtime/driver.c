@@ -70,6 +70,8 @@ void driver_leave(void) {
   entered = false;
 }
 
+bool driver_was_current(void) { return entered && !has_pushed; }
+
 bool driver_current_device(int *device) {
   const cudaError_t program_error = cudaPeekAtLastError(), error = cudaGetDevice(device);
   if (!error) return true;

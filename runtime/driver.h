@@ -81,6 +81,8 @@ void driver_stop(void);
 // Calls are made between these two, which let any thread make them, even while it captures a graph.
 CUresult driver_enter(void);
 void driver_leave(void);
+// Between them: whether the thread was in that context already, and so is using the home device.
+bool driver_was_current(void);
 
 // The calling thread's device, for a call that is about to be made; needs no lock. Returns false if CUDA is
 // closed to the thread, so that the call will fail. After any other failure the answer is the home device:

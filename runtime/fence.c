@@ -1,6 +1,7 @@
 #include "fence.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 
 #include "lock.h"
@@ -30,12 +31,18 @@ static struct fence *take_spare(void) {
   return fence;
 }
 
+// The legacy stream is the same for every thread, and saves a launch one call.
+static CUresult identify(CUstream stream, unsigned long long *id) {
+  *id = ULLONG_MAX;
+  return stream == CU_STREAM_LEGACY ? CUDA_SUCCESS : driver.cuStreamGetId(stream, id);
+}
+
 struct fence *fence_record(CUstream stream) {
   struct fence *fence = take_spare();
   fence->references = 1;
   fence->finished = false;
   // If this fails, the program gets the error from its own next call or, at the latest, a fetch ends it.
-  fence->covers_device = stream == FENCE_ANY_STREAM || driver.cuStreamGetId(stream, &fence->stream) ||
+  fence->covers_device = stream == FENCE_ANY_STREAM || identify(stream, &fence->stream) ||
                          driver.cuEventRecord(fence->event, stream);
   return fence;
 }

@@ -7,6 +7,7 @@
 #include "heap.h"
 #include "lease.h"
 #include "lock.h"
+#include "pins.h"
 #include "settings.h"
 #include "shadow.h"
 #include "transfer.h"
@@ -30,6 +31,7 @@ static LIST(struct arrival) incoming;
 static void gather_stale(struct blocks rest) {
   for (struct blocks run; blocks_next_run(&rest, STALE, &run);) {
     check_still_poisoned(run);
+    run.object->bytes_fetched += blocks_size(run);
     void *bytes = shadow_incoming(run);
     if (!echo_take(run, bytes)) transfer_add(blocks_address(run), bytes, blocks_size(run));
     LIST_PUSH(incoming, (struct arrival){run, bytes});
@@ -143,6 +145,7 @@ bool fetch_exactly(struct object *object, uintptr_t begin, uintptr_t end, adsmMo
   if (wanted.first == wanted.end || object->extent->mapped) return false;
 
   if (!blocks_allow(wanted, CLEAN)) {
+    pins_consider(object);
     gather_needed(wanted, blocks_within(object, begin, mode == ADSM_OVERWRITING ? end : begin));
     fetch_gathered();
   }

@@ -4,6 +4,7 @@
 
 #include "driver.h"
 #include "lock.h"
+#include "pins.h"
 #include "report.h"
 #include "workers.h"
 
@@ -22,7 +23,18 @@ static void leave_device(void) {
   DRIVER_CALLS(DRIVER_REFUSE)
 }
 
+static void before_fork(void) {
+  lock_take_for_fork();
+  pins_before_fork();
+}
+
+static void in_parent(void) {
+  pins_after_fork(false);
+  lock_drop_after_fork();
+}
+
 static void in_child(void) {
+  pins_after_fork(true);
   lock_reset();
   workers_reset();
   if (driver.context) leave_device();
@@ -36,4 +48,4 @@ void fork_start(void) { add_handlers(NULL, NULL, in_child); }
 
 // Handlers that prepare run latest first. This one comes after CUDA's own, whose locks a holder of ours may
 // be about to need.
-void fork_guard_states(void) { add_handlers(lock_take_for_fork, lock_drop_after_fork, NULL); }
+void fork_guard_states(void) { add_handlers(before_fork, in_parent, NULL); }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "arena.h"
+#include "pins.h"
 #include "transfer.h"
 
 enum {
@@ -121,6 +122,7 @@ static bool has_room(const struct extent *extent) { return extent->free_slots &&
 static void remove_extent(struct extent *extent) {
   if (has_room(extent)) TAILQ_REMOVE(&extent->size_class->with_room, extent, link);
   set_owner(extent, NULL);
+  pins_retire(extent);
   arena_unback(extent->start, extent->size, extent->mapped);
   TAILQ_INSERT_HEAD(&extent->size_class->spare, extent, link);
 }
@@ -214,6 +216,7 @@ void heap_map(struct extent *extent) {
   const uintptr_t scratch = find_range(extent->size);
   if (!scratch) report_fatal("no address space is left to map an object; try ADSM_PROTOCOL=mapped");
   arena_map(extent->start, extent->size, scratch);
+  pins_retire(extent);
   if (has_room(extent)) TAILQ_REMOVE(&extent->size_class->with_room, extent, link);
   extent->mapped = true;
 }

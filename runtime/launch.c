@@ -64,7 +64,6 @@ static struct launch begin(struct footprint *footprint, CUstream stream, enum la
   if (runs_now) footprint_map_traded(footprint);
   if (runs_now && driver.context && touches_any(&footprint->updated))
     launch.updater = atomics_begin(&footprint->updated, stream, footprint->waiting_site);
-  lock_drop();
   launch.is_working = work_begin_with(&footprint->touches, stream,
                                       launched == KERNEL && !involves_host ? PLAIN_KERNEL : OTHER_WORK);
   if (runs_now && footprint->waiting_site) launch.gate = begin_gate(footprint, stream);

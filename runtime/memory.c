@@ -12,6 +12,7 @@
 #include "lease.h"
 #include "lock.h"
 #include "mapped.h"
+#include "pins.h"
 #include "ring.h"
 #include "site.h"
 #include "stats.h"
@@ -89,6 +90,7 @@ cudaError_t adsmFree(void *pointer) {
   lock_take();
   const bool released = release((uintptr_t)pointer);
   lock_drop();
+  pins_free_retired();
   return released ? cudaSuccess : memory_invalid_value();
 }
 
@@ -108,6 +110,7 @@ static void leave_home(void) {
   gates_close();
   atomics_close();
   heap_close();
+  pins_close();
   echo_close();
   fence_close();
   ring_close();

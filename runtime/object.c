@@ -95,7 +95,7 @@ void object_open(struct object *object, size_t size) {
   object->habit = (struct habit){0};
   object->writers = (struct writers){0};
   object->prefaulted = false;
-  object->streak_start = object->streak_end = 0;
+  object->streak_start = object->streak_end = object->bytes_fetched = 0;
   object->blocks_in[STALE] = blocks_for(size);
   relist(object, 0, states_of(object));
   blocks_set(blocks_of(object), CLEAN);

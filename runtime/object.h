@@ -53,6 +53,7 @@ struct object {
   bool used_before, prefaulted;
   size_t blocks_in[STATE_COUNT];
   size_t streak_start, streak_end; // the blocks of the latest run of consecutive fetches
+  size_t bytes_fetched;
   struct habit habit;
   struct writers writers;
   struct fence_set fences;

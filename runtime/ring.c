@@ -3,7 +3,7 @@
 #include <stdint.h>
 #include <sys/mman.h>
 
-enum { SEGMENT_SIZE = LARGEST_SLOT_SIZE }; // a huge page
+enum { SEGMENT_SIZE = LARGEST_SLOT_SIZE };
 
 static struct segment {
   char *bytes;
@@ -14,9 +14,9 @@ static CUevent events[RING_SLOTS];
 
 static void must(CUresult result) { driver_must(result, "moving shared memory"); }
 
-// Pinning a huge page is several times quicker than having CUDA allocate as much. A child gets none of it,
+// Pinning huge pages is several times quicker than having CUDA allocate as much. A child gets none of it,
 // or the parent's next store could land in a copy that the device does not see.
-static struct segment pin_huge_page(void) {
+static struct segment pin_huge_pages(void) {
   void *mapping = mmap(NULL, 2UL * SEGMENT_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapping == MAP_FAILED) return (struct segment){0};
   char *bytes = (char *)mapping + -(uintptr_t)mapping % SEGMENT_SIZE;
@@ -28,7 +28,7 @@ static struct segment pin_huge_page(void) {
 }
 
 static char *bytes_of(struct segment *segment) {
-  if (!segment->bytes) *segment = pin_huge_page();
+  if (!segment->bytes) *segment = pin_huge_pages();
   if (!segment->bytes) must(driver.cuMemHostAlloc((void **)&segment->bytes, SEGMENT_SIZE, 0));
   return segment->bytes;
 }
@@ -38,11 +38,15 @@ CUstream ring_stream(void) {
   return stream;
 }
 
-struct slot ring_slot(size_t index, size_t size) {
+char *ring_slot(size_t index, size_t size) {
   const size_t offset = index * size;
+  return bytes_of(&segments[offset / SEGMENT_SIZE]) + offset % SEGMENT_SIZE;
+}
+
+CUevent ring_event(size_t index) {
   if (!stream) must(driver.cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING));
   if (!events[index]) must(driver.cuEventCreate(&events[index], CU_EVENT_DISABLE_TIMING));
-  return (struct slot){bytes_of(&segments[offset / SEGMENT_SIZE]) + offset % SEGMENT_SIZE, events[index]};
+  return events[index];
 }
 
 static void unpin(struct segment *segment) {

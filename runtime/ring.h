@@ -7,15 +7,13 @@
 
 #include "driver.h"
 
-enum { RING_SLOTS = 8, LARGEST_SLOT_SIZE = 2 << 20 };
-
-struct slot {
-  char *bytes;
-  CUevent crossed;
-};
+// The whole is more than the copying cores' own caches hold, from which the bus reads slowly.
+enum { RING_SLOTS = 8, LARGEST_SLOT_SIZE = 4 << 20 };
 
 // `size` is a power of two. Slots of different sizes overlap.
-struct slot ring_slot(size_t index, size_t size);
+char *ring_slot(size_t index, size_t size);
+// Marks when a slot has crossed. Once there is one, so is the stream.
+CUevent ring_event(size_t index);
 
 // NULL if it cannot be made. There is one, because copies on two streams slow each other down.
 CUstream ring_stream(void);

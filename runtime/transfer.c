@@ -5,6 +5,7 @@
 
 #include "convoy.h"
 #include "lock.h"
+#include "pins.h"
 #include "site.h"
 #include "stats.h"
 #include "trace.h"
@@ -23,12 +24,13 @@ static CUevent unsettled_upload;
 
 void transfer_add(uintptr_t device, void *host, size_t size) {
   usage_note_part(device, size);
-  cargo_add(&gathered, (struct piece){device, host, size, false});
+  cargo_add(&gathered,
+            (struct piece){device, host, size, false, (uintptr_t)host == device ? pins_view(device) : NULL});
 }
 
 void transfer_add_row(uintptr_t device, void *host, size_t size) {
   usage_note_part(device, size);
-  cargo_add(&gathered, (struct piece){device, host, size, true});
+  cargo_add(&gathered, (struct piece){device, host, size, true, NULL});
 }
 
 // Returns NULL if nothing is gathered.
@@ -100,9 +102,9 @@ static long long dispatch_ahead_of(struct convoy *convoy, CUstream stream) {
 
 void transfer_upload_for(CUstream stream) {
   struct convoy *convoy = form_counted(TO_DEVICE);
-  if (convoy)
-    usage_note_transfer(TO_DEVICE,
-                        convoy_helpers(convoy) ? carry(convoy) : dispatch_ahead_of(convoy, stream));
+  if (!convoy) return;
+  const bool is_small = convoy->cargo.loads.count == 1 && !convoy_helpers(convoy);
+  usage_note_transfer(TO_DEVICE, is_small ? dispatch_ahead_of(convoy, stream) : carry(convoy));
 }
 
 void transfer_settle(void) {

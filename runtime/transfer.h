@@ -22,7 +22,8 @@ void transfer_run(enum direction direction);
 void transfer_inspect(void);
 
 // Moves them to the device, and may return before they have arrived, having made the stream wait for that.
-// transfer_settle waits for them. It must come before other work is queued, and before an object is freed.
+// transfer_settle waits for them. It must come before other work is queued, and before their host copies are
+// spoiled or freed.
 void transfer_upload_for(CUstream stream);
 void transfer_settle(void);
 

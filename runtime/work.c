@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "callbacks.h"
 #include "echo.h"
 #include "gates.h"
 #include "handover.h"
@@ -42,11 +43,7 @@ static void pop_work(void) {
   spares = work;
 }
 
-struct touches *work_begin(CUstream stream) {
-  if (!__atomic_load_n(&adsmArena.size, __ATOMIC_ACQUIRE)) return NULL;
-  int device = 0;
-  if (!driver_current_device(&device)) return NULL;
-  lock_take();
+static struct touches *begin_on(int device, CUstream stream) {
   units_review();
   mapped_note_device(device);
   if (!driver.context || mapped_is_everything() ||
@@ -56,6 +53,13 @@ struct touches *work_begin(CUstream stream) {
   }
   push_work(stream);
   return &innermost->lease.touches;
+}
+
+struct touches *work_begin(CUstream stream) {
+  int device = 0;
+  if (!__atomic_load_n(&adsmArena.size, __ATOMIC_ACQUIRE) || !driver_current_device(&device)) return NULL;
+  lock_take();
+  return begin_on(device, stream);
 }
 
 bool work_ready(void) {
@@ -119,7 +123,11 @@ cudaError_t work_end(cudaError_t queued) {
 void work_end_and_wait(void) { finish(AWAITED); }
 
 bool work_begin_with(const struct touches *touches, CUstream stream, enum work_kind kind) {
-  struct touches *own = touches_any(touches) ? work_begin(stream) : NULL;
+  const bool is_at_home =
+      touches_any(touches) && adsmArena.size && driver_was_current() && !callback_is_running();
+  if (!is_at_home) lock_drop();
+  if (!touches_any(touches)) return false;
+  struct touches *own = is_at_home ? begin_on(driver.ordinal, stream) : work_begin(stream);
   if (!own) return false;
   touches_merge(own, touches);
   // A library call around it may queue more, unseen.

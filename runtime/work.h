@@ -25,7 +25,8 @@ void work_end_and_wait(void);
 // A plain kernel has no dealings with the host while it runs, so small transfers can be queued around it.
 enum work_kind { PLAIN_KERNEL, OTHER_WORK };
 
-// The first three steps in one, where what is touched is known beforehand.
+// The first three steps in one, where what is touched is known beforehand. Call it with the lock, which it
+// drops.
 bool work_begin_with(const struct touches *touches, CUstream stream, enum work_kind kind);
 
 #endif

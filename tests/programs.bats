@@ -20,6 +20,7 @@ holds() {
 @test "loops in strips" { holds tests/programs/strips.c .as-cu; }
 @test "loops with a version for private memory" { holds tests/programs/versions.cu; }
 @test "small results that come back early" { holds tests/programs/echoes.cu; }
+@test "objects that cross often" { holds tests/programs/pins.cu; }
 @test "macros" { holds tests/programs/macros.c .as-cu; }
 @test "files that are included twice" { holds tests/programs/included_twice.c .as-cu; }
 @test "library calls" { holds tests/programs/library_calls.c .as-cu; }

@@ -62,6 +62,21 @@ END
   done
 }
 
+@test "shared checks and versions build in silence, in C and in C++20" {
+  cat >table.c <<'END'
+struct table { int first, second, *cells; };
+int pick(const int *values, const struct table *t) { return values[t->first + t->second]; }
+void count(struct table *t, const int *keys, int n) {
+  for (int i = 0; i < n; i++) t->cells[keys[i]]++;
+}
+END
+  for flags in '-x c' '-x cu -std=c++20'; do
+    # shellcheck disable=SC2086 # several words
+    run -0 adsmcc $flags -O2 -Xcompiler -Wall,-Wextra -c table.c
+    [[ -z $output ]]
+  done
+}
+
 @test "private memory gets no edit" {
   cat >private.c <<'END'
 #include <stdlib.h>

@@ -38,12 +38,20 @@ static bool is_calm(const struct node *expression) {
   return true;
 }
 
+// nvcc drops the parentheses around a comma there, which C++20 warns of.
+static bool is_index(const struct node *node) {
+  const struct node *context = context_of(node, NULL);
+  return context && (context->kind == NODE_SUBSCRIPT ||
+                     (context->function && equal(context->function->name, "operator[]")));
+}
+
 static bool can_wrap(const struct node *node) {
   const bool is_operation =
       node->kind == NODE_BINARY || node->kind == NODE_LOGICAL || node->kind == NODE_CONDITIONAL;
   const bool is_scalar = node->type->kind >= TYPE_INTEGER && node->type->kind <= TYPE_POINTER;
   const bool is_read = node->use == USE_READ || (node->kind != NODE_CONDITIONAL && node->use != USE_ADDRESS);
-  return is_operation && is_scalar && is_read && node->parent->kind != NODE_FOR && has_clear_edges(node);
+  return is_operation && is_scalar && is_read && node->parent->kind != NODE_FOR && !is_index(node) &&
+         has_clear_edges(node);
 }
 
 static bool always_runs_in(const struct node *node, const struct node *expression) {

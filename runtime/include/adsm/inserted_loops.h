@@ -55,13 +55,18 @@ ADSM_INLINE void adsmLeaveUnchecked(const char *adsm_before) { adsm_is_unchecked
 #define ADSM_SMALL
 #endif
 
+#ifdef __cplusplus
+#define ADSM_ADDRESS(...) ((adsmAddress)__builtin_addressof(__VA_ARGS__))
+#else
+#define ADSM_ADDRESS(...) ((adsmAddress) & (__VA_ARGS__))
+#endif
+
 /* The tests: of a pointer, of an object, and of the pointer that lies at an offset in an object of that size.
  */
 #define ADSM_PRIVATE(...) (!adsmMayBeShared((adsmAddress)(__VA_ARGS__)))
-#define ADSM_PRIVATE_OBJECT(...) adsmIsPrivateObject((adsmAddress)__builtin_addressof(__VA_ARGS__))
+#define ADSM_PRIVATE_OBJECT(...) adsmIsPrivateObject(ADSM_ADDRESS(__VA_ARGS__))
 #define ADSM_PRIVATE_MEMBER(adsm_object, adsm_name, adsm_offset, adsm_size)                                  \
-  (sizeof(adsm_object) == adsm_size &&                                                                       \
-   adsmStoresPrivate((adsmAddress)__builtin_addressof(adsm_object) + adsm_offset))
+  (sizeof(adsm_object) == adsm_size && adsmStoresPrivate(ADSM_ADDRESS(adsm_object) + adsm_offset))
 
 /* Programs do bind references to null, and then leave them unused. */
 ADSM_INLINE int adsmIsPrivateObject(adsmAddress adsm_at) {

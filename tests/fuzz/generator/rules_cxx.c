@@ -75,7 +75,7 @@ static const struct rule classes[] = {
      "@B &operator=(const @B &@x) { $launch @v += @x.@v; return *this; } }; "
      "struct @C { @B @m; cell @a[WINDOW] = {$1..99}; };"},
     {"statement", 1, 0,
-     "{ @C *@o = new (pool_take(sizeof(@C))) @C{$place, $any}; $launch @o->@r += @o->@p[$index]; }",
+     "{ @C *@o = new (pool_take(sizeof(@C))) @C{(&$place)[0], $any}; $launch @o->@r += @o->@p[$index]; }",
      "struct @C { cell &@r; cell *@p; };"},
     {"statement", 1, 0,
      "{ cell *@p = new (pool_take(64)) cell[WINDOW]{$value, $value}; @p=pointer bump(@p); see(@p[$0..2]); }"},
