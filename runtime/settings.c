@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +12,7 @@
 #include "report.h"
 
 static struct settings current = {.device_limit = SIZE_MAX};
+static atomic_bool is_read; // a launch asks several times
 
 static bool parse_switch(const char *text, bool *value) {
   *value = strcmp(text, "1") == 0;
@@ -88,10 +90,11 @@ static void read_environment(void) {
   for (char **entry = environ; entry && *entry; entry++)
     if (strncmp(*entry, "ADSM_", strlen("ADSM_")) == 0) apply(*entry);
   errno = saved;
+  is_read = true;
 }
 
 const struct settings *settings(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, read_environment);
+  if (!is_read) pthread_once(&once, read_environment);
   return &current;
 }

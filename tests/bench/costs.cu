@@ -32,7 +32,7 @@ static double resident_mebibytes() {
 
 static double launch_microseconds(unsigned *words) {
   std::vector<double> times;
-  for (int round = 0; round < 3 * ROUNDS; round++) {
+  for (int round = 0; round < 10 * ROUNDS; round++) {
     const double start = now_ms();
     for (int i = 0; i < LAUNCHES; i++) scramble<<<1, 1>>>(words, {0, 1});
     must(cudaDeviceSynchronize());
