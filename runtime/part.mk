@@ -48,9 +48,10 @@ $(MPI_SOURCES): $(BUILD)/share/adsm/%: runtime/%
 	cp $< $@
 
 # nvcc's own front end (__CUDACC__) must not see the renames; the host compiler behind it must.
-$(BUILD)/include/adsm/hooks.h: $(BUILD)/obj/adsm-hooks.o
+$(BUILD)/include/adsm/hooks.h: $(BUILD)/obj/adsm-hooks.o runtime/part.mk
 	@mkdir -p $(@D)
 	{ echo '/* Generated: sends CUDA calls to the hooks of libadsm. */'; \
 	  echo '#if !defined(__CUDACC__) && !defined(__ASSEMBLER__)'; \
+	  echo '#include "known.h"'; \
 	  nm -g --defined-only $< | sed -n 's/.* W adsmHook_\(.*\)/#pragma redefine_extname \1 adsmHook_\1/p'; \
 	  echo '#endif'; } >$@

@@ -105,7 +105,7 @@ END
   (($(moved "$loop" to_device) >= 12 << 20 && $(moved "$loop" transfers) >= 5 * 8))
   jq -e '[.by_object[].round_trips] | max == 4' stats.json
   ADSM_STATS=stats.json "$BUILD/emu/echoes.cu.program"
-  (($(moved "$kernel" to_host) == 6 * 6 * 1024))
+  (($(moved "$kernel" to_host) == 7 * 6 * 1024))
 
   ADSM_PROTOCOL=lazy ADSM_STATS=stats.json "$BUILD/emu/strips.c.program"
   [[ $(moved "$loop" to_device) == 0 && $(moved "$loop" transfers) == 5 ]]

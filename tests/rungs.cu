@@ -23,7 +23,7 @@ void rungs(float *a, float *b, int *bins, node *list, int n, int w, FILE *file) 
   for (int r = 0; r < 100; r++) kept = a[r * w + 1];
   for (int i = 0; i < n; i++) a[i] += 1;
   bins[(int)*a]++;
-  while (n--) *b++ = 0;
+  while (w--) *b++ = 0;
   kept = list->next ? list->value : 0;
   list->value = list->next->value;
   SWAP(a[0], a[1]);

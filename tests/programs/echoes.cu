@@ -1,5 +1,5 @@
 // A small result that is read after every kernel comes back behind it. Whatever else changes it meanwhile
-// wins. stats: mapped_objects=0 bytes_to_host>=64K bytes_to_host<=84K
+// wins. stats: mapped_objects=0 bytes_to_host>=76K bytes_to_host<=96K
 #include "device.h"
 
 enum { COUNT = 256, ROUNDS = 10 };
@@ -64,5 +64,11 @@ int main() {
   EXPECT(cudaStreamSynchronize(streams[1]), cudaSuccess);
   expect_after_sync(cells, ROUNDS + 100);
   EXPECT(cells[COUNT - 1], COUNT - 1 + ROUNDS + 100);
+
+  cells = with_habit();
+  EXPECT(cudaMemsetAsync(cells + 1, 0, sizeof *cells, streams[0]), cudaSuccess);
+  step_half<<<1, COUNT / 2, 0, streams[1]>>>(cells, COUNT / 2);
+  EXPECT(cudaStreamSynchronize(streams[1]), cudaSuccess);
+  expect_after_sync(cells + 1, 0);
   puts("ok");
 }

@@ -1,5 +1,5 @@
 // Long loops that go strip by strip, beside their transfers. Each array crosses as often as it would whole.
-// stats: mapped_objects=0 bytes_to_host>=64M bytes_to_host<=65M bytes_to_device>=69M bytes_to_device<=71M
+// stats: mapped_objects=0 bytes_to_host>=69M bytes_to_host<=70M bytes_to_device>=84M bytes_to_device<=86M
 #include "device.h"
 
 enum { SIZE = 5 << 20, WIDTH = 1280 };
@@ -52,6 +52,16 @@ static void reaches_back(int n) {
   }
 }
 
+// Once down, and 3 times up. What one store has finished with, the other has yet to reach.
+static void follows_itself(int n) {
+  const int lead = n / 5;
+  int *p = counted(n, 0);
+  for (int round = 1; round <= 3; round++) {
+    for (int i = 0; i < n - lead; i++) p[i] += 1, p[i + lead] += 10;
+    EXPECT(device_value(p + n / 2), n / 2 + 11 * round);
+  }
+}
+
 // Once down, though three accesses ask for each block, and once up.
 static void smooths(int n) {
   int *in = counted(n, 0), *out = counted(n, 0);
@@ -100,6 +110,7 @@ int main(void) {
   goes_round(n);
   is_written_twice(n);
   reaches_back(n);
+  follows_itself(n);
   smooths(n);
   shifts(n);
   puts("ok");

@@ -147,7 +147,10 @@ APART int by_late_setting(int *p, int *q) {
 
 APART int by_step(const Table *tables) {
   int total = 0;
-  for (int i = 0; i < 4; tables += ++i == 3) total += tables->cells[i * i];
+  for (int i = 0; i < 4; i++) {
+    total += tables->cells[i * i];
+    tables += i == 2;
+  }
   return total;
 }
 

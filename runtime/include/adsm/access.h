@@ -8,6 +8,8 @@
 #pragma GCC system_header
 #endif
 
+#include "known.h"
+
 #define ADSM_API __attribute__((__visibility__("default")))
 /* These call none of the program's code, so the compiler keeps what it knows of its static variables. */
 #ifdef ADSM_BUILDING_RUNTIME
@@ -168,7 +170,7 @@ ADSM_INLINE int adsmIsStale(adsmAddress adsm_at) {
 static __thread char adsm_is_unchecked __attribute__((__unused__)), adsm_sink __attribute__((__unused__));
 
 ADSM_INLINE int adsmMayBeShared(adsmAddress adsm_at) {
-  return !(__builtin_constant_p(adsm_is_unchecked) && adsm_is_unchecked) && adsmInArena(adsm_at);
+  return !(adsmIsKnown(adsm_is_unchecked) && adsm_is_unchecked) && adsmInArena(adsm_at);
 }
 
 /* The bytes must be loaded after their state. An atomic load would make gcc forget the flag, so what keeps

@@ -8,7 +8,7 @@ enum { adsm_in_strips = 0 };
 #define adsmInStrips(adsm_bound, ...)                                                                        \
   adsmStrips adsm_strips = 0;                                                                                \
   do {                                                                                                       \
-    adsmStrips *adsm_in_strips = __builtin_constant_p(adsm_bound) ? (adsmStrips *)0 : &adsm_strips;          \
+    adsmStrips *adsm_in_strips = adsmIsKnown((long)(adsm_bound)) ? (adsmStrips *)0 : &adsm_strips;           \
     __VA_ARGS__                                                                                              \
   } while (0)
 
