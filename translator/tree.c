@@ -115,6 +115,15 @@ struct variable *root_variable(const struct node *node) {
   return node->kind == NODE_VARIABLE && !node->variable->is_alias ? node->variable : NULL;
 }
 
+bool is_in_union(const struct node *place) {
+  for (; place; place = enclosing_object(place)) {
+    const struct type *whole = place->kind == NODE_MEMBER ? kid(place, 0)->type : place->type;
+    if (place->is_arrow) whole = whole->target;
+    if (whole->record && whole->record->is_union) return true;
+  }
+  return false;
+}
+
 const struct type *parameter_type(const struct node *call, size_t index) {
   const struct type *signature = call->signature;
   return signature && index < signature->parameters.count ? signature->parameters.items[index] : NULL;

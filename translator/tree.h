@@ -266,6 +266,7 @@ bool is_store(const struct node *node);
 struct node *enclosing_object(const struct node *node);
 // The variable whose own storage the node lies in, or NULL.
 struct variable *root_variable(const struct node *node);
+bool is_in_union(const struct node *place);
 
 // The type of a call's parameter, or NULL for one of the variable arguments.
 const struct type *parameter_type(const struct node *call, size_t index);

@@ -41,6 +41,27 @@ static double launch_microseconds(unsigned *words) {
   return median(times);
 }
 
+// The host changes 1 KiB, a kernel does, and the host reads it. Behind a copy, an event shortens the wait.
+static double round_trip_microseconds(Users users) {
+  const Array<unsigned> array = allocate<unsigned>(THREADS, users);
+  cudaEvent_t event;
+  must(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
+  std::vector<double> times;
+  for (int round = 0; round < ROUNDS; round++) {
+    const double start = now_ms();
+    for (int i = 0; i < LAUNCHES; i++) {
+      array.host[0]++;
+      upload(array.device, array.host, THREADS * sizeof(unsigned));
+      scramble<<<1, THREADS>>>(array.device, array.all);
+      download(array.host, array.device, THREADS * sizeof(unsigned));
+      if (array.host != array.device) must(cudaEventRecord(event));
+      await();
+    }
+    times.push_back((now_ms() - start) * 1000 / LAUNCHES);
+  }
+  return median(times);
+}
+
 // Acquires take the place of the host's loops, so that only the transfers are timed.
 static void claim(const Array<unsigned> &array) {
 #ifdef ONE_POINTER
@@ -72,6 +93,8 @@ int main() {
   unsigned *const word = device_memory(sizeof *word);
   printf("first-allocation-ms %.2f\n", now_ms() - start);
   printf("launch-us %.2f\n", launch_microseconds(word));
+  printf("round-trip-us %.1f\n", round_trip_microseconds(BOTH_SIDES));
+  if (is_tuned) printf("round-trip-with-no-copy-us %.1f\n", round_trip_microseconds(BOTH_AT_EVERY_LAUNCH));
   time_transfers(allocate<unsigned>(large / sizeof(unsigned)));
   printf("host-MiB-beyond-data %.0f\n", resident_mebibytes() - resident - (large >> 20));
 }

@@ -145,6 +145,30 @@ APART int by_late_setting(int *p, int *q) {
   return total;
 }
 
+APART int by_other_branch(int *p, int *q) {
+  int total = 0, *at = q;
+  for (int i = 0; i < 5; i++)
+    if (i == 4)
+      at = p;
+    else
+      total += at[i * i];
+  return total;
+}
+
+union Address {
+  int *cells;
+  unsigned halves[2];
+};
+
+APART int by_union(Address &address, size_t number) {
+  int total = 0;
+  for (int i = 0; i < 4; i++) {
+    address.halves[0] = number, address.halves[1] = number >> 32;
+    total += address.cells[i * i];
+  }
+  return total;
+}
+
 APART int by_step(const Table *tables) {
   int total = 0;
   for (int i = 0; i < 4; i++) {
@@ -229,6 +253,9 @@ static void reach(int *(*cells)()) {
   EXPECT(by_number((size_t)cells()), SQUARES);
   EXPECT(by_change(own, cells()), SQUARES);
   EXPECT(by_late_setting(own, cells()), SQUARES);
+  EXPECT(by_other_branch(own, cells()), SQUARES);
+  Address address = {own};
+  EXPECT(by_union(address, (size_t)cells()), SQUARES);
   EXPECT(by_iterator(std::vector<int>::iterator(cells())), SQUARES);
   EXPECT(line_inside(cells()), -1);
 }

@@ -123,11 +123,8 @@ static bool admit_this(struct survey *survey, const struct frame *frame) {
 
 static bool may_forge_pointer(const struct program *program, const struct node *store) {
   const struct variable *root = root_variable(store);
-  if (root ? !holds_pointers(root->type) : is_data_pointer(store->type)) return false;
-  const bool may_share_union =
-      store->kind == NODE_MEMBER && store->type->kind == TYPE_INTEGER && store->type->size == sizeof(void *);
-  return !is_data_pointer(store->type) &&
-         (!program->strict_aliasing || store->type->size == 1 || may_share_union);
+  if (is_data_pointer(store->type) || (root && !holds_pointers(root->type))) return false;
+  return !program->strict_aliasing || store->type->size == 1 || is_in_union(store);
 }
 
 static bool admit_place(struct survey *survey, const struct frame *frame, const struct node *place) {

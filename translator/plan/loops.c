@@ -141,15 +141,6 @@ static bool can_be_pointed_to(const struct variable *variable) {
   return !variable || variable->is_exposed || variable->storage == STORAGE_EXTERNAL;
 }
 
-static bool is_in_union(const struct node *place) {
-  for (; place; place = enclosing_object(place)) {
-    const struct type *whole = place->kind == NODE_MEMBER ? kid(place, 0)->type : place->type;
-    if (place->is_arrow) whole = whole->target;
-    if (whole->record && whole->record->is_union) return true;
-  }
-  return false;
-}
-
 static bool may_change(const struct loop *loop, const struct node *place) {
   const struct variable *root = root_variable(place);
   if (root && root->type->is_const) return false;
