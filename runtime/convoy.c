@@ -15,8 +15,8 @@ static const struct pace {
   size_t least_size, load_size, part_size;
   enum caching caching[DIRECTION_COUNT];
 } paces[] = {
-    {32 * MIB, LARGEST_SLOT_SIZE, 256 * KIB, {[TO_DEVICE] = CACHE_KEEP, [TO_HOST] = CACHE_BYPASS}},
-    {BYTES_PER_HELPER + 1, MIB, 128 * KIB, {CACHE_SHARE, CACHE_SHARE}},
+    {32UL * MIB, LARGEST_SLOT_SIZE, 256UL * KIB, {[TO_DEVICE] = CACHE_KEEP, [TO_HOST] = CACHE_BYPASS}},
+    {BYTES_PER_HELPER + 1, MIB, 128UL * KIB, {CACHE_SHARE, CACHE_SHARE}},
     {0, BYTES_PER_HELPER, BYTES_PER_HELPER, {CACHE_KEEP, CACHE_KEEP}},
 };
 
