@@ -98,7 +98,7 @@ END
 
 @test "--adsm-explain gives each decision and its reason" {
   run -0 adsmcc --adsm-explain --adsm-diff "$ROOT/tests/rungs.cu"
-  grep -E 'rungs.cu:[0-9]+:[0-9]+: remark: write hoisted to line [0-9]+: adsmAcquireOverwrite\(a, 0, n\);' <<<"$output"
+  grep -E 'rungs.cu:[0-9]+:[0-9]+: remark: write hoisted to line [0-9]+: adsmAcquireOverwrite\(a, 0, 100\);' <<<"$output"
   contains "$output" 'remark: write checked in place: its address is not a fixed pointer plus multiples of loop counters'
   contains "$output" 'remark: scale is closed: ADSM_WRITES(0, out), ADSM_READS(1, in)'
   grep -E 'remark: walk is open, and may write any object: .*rungs.cu:[0-9]+ ' <<<"$output"
