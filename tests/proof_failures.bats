@@ -36,6 +36,15 @@ at_least() {
   done
 }
 
+@test "the mixed workload pins an object, and ends right where it cannot" {
+  local n=0
+  until [[ ${output-} == *'failing mremap'* ]]; do
+    FAIL_ALLOCATION=$((++n)) run "$MIXED"
+    contains "$output" ': failing '
+  done
+  contains "$output" 'all right'
+}
+
 @test "the runtime has no way to allocate that the sweep does not fail" {
   run -0 nm --undefined-only "$BUILD"/proof/scarce/lib/libadsm.*
   contains "$output" scarce_calloc

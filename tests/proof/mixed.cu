@@ -98,6 +98,17 @@ static void use_containers(cudaStream_t stream) {
   CHECK(node);
 }
 
+static void cross_until_pinned(cudaStream_t stream) {
+  Buffer buffer = allocate(LARGE, LARGE_STRIDE);
+  for (int round = 0; round < 10; round++) {
+    step_on_device(buffer, stream);
+    TRY(cudaStreamSynchronize(stream));
+    step_on_host(buffer);
+  }
+  step_on_device(buffer, stream);
+  finish(buffer, stream);
+}
+
 static void escape(cudaStream_t stream) {
   // A size of its own keeps the other stages' objects out of the chunk that gets mapped.
   Buffer buffer = allocate(1000);
@@ -128,7 +139,7 @@ static void go_through_the_unmapped() {
 // CUDA does not let one thread free while another captures or resets, so a crowd does neither.
 static void go_alone() {
   go_through_the_unmapped();
-  go_through({replay_a_captured_graph});
+  go_through({replay_a_captured_graph, cross_until_pinned});
   go_through({escape});
   allocate(SMALL); // for the reset to free
   TRY(cudaDeviceReset());

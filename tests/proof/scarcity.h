@@ -15,6 +15,8 @@
   X(char *, strndup, (const char *text, size_t size), (text, size), NULL)                                    \
   X(void *, mmap, (void *at, size_t size, int access, int flags, int file, off_t offset),                    \
     (at, size, access, flags, file, offset), MAP_FAILED)                                                     \
+  X(void *, mremap, (void *old, size_t old_size, size_t size, int flags, void *at),                          \
+    (old, old_size, size, flags, at), MAP_FAILED)                                                            \
   X(int, madvise, (void *at, size_t size, int advice), (at, size, advice), -1)                               \
   X(void *, tsearch, (const void *key, void **root, __compar_fn_t compare), (key, root, compare), NULL)      \
   X(FILE *, fopen, (const char *path, const char *mode), (path, mode), NULL)                                 \
