@@ -42,6 +42,7 @@ at_least() {
     FAIL_ALLOCATION=$((++n)) run "$MIXED"
     contains "$output" ': failing '
   done
+  ((status == 0))
   contains "$output" 'all right'
 }
 

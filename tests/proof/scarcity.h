@@ -1,5 +1,6 @@
 // Included ahead of each of the runtime's sources, in the build whose allocations can fail. A row is a call
 // that takes memory or threads from the system: its type, name, parameters, arguments and result on failure.
+// mremap is variadic: its `at` is junk without MREMAP_FIXED, and is then ignored.
 #ifndef SCARCITY_H
 #define SCARCITY_H
 
