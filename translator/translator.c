@@ -5,69 +5,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "branches.h"
 #include "dialect.h"
-#include "front/front.h"
 #include "macros.h"
 #include "nesting.h"
 #include "plan/plan.h"
+#include "reading.h"
 
 struct job {
   const struct request *request;
   struct plan blank; // with the device's side filled in
 };
-
-static const struct source *same_file(const struct program *program, const struct source *source) {
-  EACH(each, program->sources)
-    if (equal((*each)->path, source->path)) return *each;
-  return NULL;
-}
-
-// Parses the `parsed` texts of an earlier program's sources, or the files themselves.
-static struct program *parse(const struct job *job, const struct program *earlier, const char *architecture,
-                             const char **error) {
-  struct parse parse = {.request = job->request, .architecture = architecture};
-  for (size_t i = 0; earlier && i < earlier->sources.count; i++) {
-    const struct source *source = earlier->sources.items[i];
-    PUSH(parse.files, (struct replacement){source->path, dialect_respell(source->parsed)});
-    branches_settle(source, &LAST(parse.files).contents, architecture != NULL);
-  }
-  struct program *program = front_parse(&parse, error);
-  for (size_t i = 0; program && earlier && i < program->sources.count; i++) {
-    struct source *source = program->sources.items[i];
-    const struct source *before = same_file(earlier, source);
-    if (!before) continue;
-    source->original = before->original;
-    source->parsed = before->parsed;
-    EACH(splice, before->splices) PUSH(source->splices, *splice);
-    EACH(verdict, before->verdicts) PUSH(source->verdicts, *verdict);
-  }
-  return program;
-}
-
-static bool has_unseen_source(const struct program *program, const struct program *earlier) {
-  EACH(source, program->sources)
-    if (!earlier || !same_file(earlier, *source)) return true;
-  return false;
-}
-
-// A branch that is newly taken may hold further conditions, and include further headers.
-static struct program *parse_as_written(const struct job *job, const char **error) {
-  enum { MAX_ROUNDS = 8 };
-  struct program *program = NULL;
-  for (int round = 0; round < MAX_ROUNDS; round++) {
-    const struct program *earlier = program;
-    const char *problem = NULL;
-    program = parse(job, earlier, NULL, error);
-    if (!program) return NULL;
-    const bool has_new_verdicts = branches_compare(program, job->request, &problem);
-    if (problem) *error = *error ? *error : problem;
-    if (problem || !(has_new_verdicts || (has_unseen_source(program, earlier) && dialect_differs(program))))
-      return program;
-  }
-  *error = "libclang keeps taking other branches than the compiler";
-  return NULL;
-}
 
 static void analyse(const struct program *program) {
   analyse_uses(program);
@@ -88,7 +35,8 @@ static bool device_side_differs(const struct program *program) {
 static void parse_device_side(struct job *job, const struct program *host) {
   EACH(architecture, job->request->architectures) {
     const char *error = NULL;
-    const struct program *device = parse(job, host, *architecture, &error);
+    const struct program *device =
+        reading_again((struct parse){.request = job->request, .architecture = *architecture}, host, &error);
     job->blank.device_side_is_unknown |= error || device->has_device_errors;
     if (error) continue;
     analyse_uses(device);
@@ -127,7 +75,7 @@ static bool wants_more_macros(const struct program *written, const struct progra
   bool wants_more = false;
   EACH(source, expanded->sources)
     EACH(left, (*source)->uses) {
-      const struct source *before = left->wanted ? same_file(written, *source) : NULL;
+      const struct source *before = left->wanted ? reading_same_file(written, *source) : NULL;
       struct macro_use *use =
           before ? source_use_at(before, source_original_offset(*source, left->begin)) : NULL;
       if (use && !use->wanted) use->wanted = wants_more = true;
@@ -141,7 +89,8 @@ static struct plan plan_through_macros(const struct job *job, const struct progr
   for (;;) {
     take_back(written);
     const char *problem = macros_write_out(written, job->request);
-    const struct program *expanded = problem ? NULL : parse(job, written, NULL, &problem);
+    const struct program *expanded =
+        problem ? NULL : reading_again((struct parse){.request = job->request}, written, &problem);
     if (problem) return give_up(first, macros_first_wanted(written), problem);
     const struct plan plan = make_plan(job, expanded);
     const struct span left = macros_first_wanted(expanded);
@@ -189,7 +138,8 @@ void translator_add_line(struct text *text, const char *line) {
 static struct translation run_passes(const struct request *request) {
   struct job job = {.request = request};
   struct translation translation = {0};
-  const struct program *program = parse_as_written(&job, &translation.failure);
+  const struct program *program =
+      reading_as_written((struct parse){.request = request}, &translation.failure);
   if (translation.failure) return translation;
   if (request->language == LANGUAGE_CUDA && device_side_differs(program)) parse_device_side(&job, program);
 
