@@ -1,5 +1,4 @@
 // Calls that the toolkit has renamed, changed or dropped.
-#include <cuda.h>
 #include <string.h>
 
 #include "../lexer.h"
@@ -85,7 +84,7 @@ static void port_symbol_call(struct draft *draft, const struct token *name) {
 
 // cuCtxCreate(&context, flags, device)  ->  cuCtxCreate(&context, 0, flags, device)
 static void port_context_creation(struct draft *draft, tokens all, const struct token *name) {
-  if (CUDA_VERSION < 13000 || !token_is(name, "cuCtxCreate") || token_count_arguments(name + 1) != 3) return;
+  if (!token_is(name, "cuCtxCreate") || token_count_arguments(name + 1) != 3) return;
   // A program that loads the driver itself has its own idea of the parameters.
   if (token_is(name + 2, "CUcontext") || tokens_mention(all, "\"cuda_drvapi_dynlink* <cuda_drvapi_dynlink*"))
     return;

@@ -13,8 +13,6 @@ struct range {
   long least, most;
 };
 
-long oldest_architecture(void) { return CUDA_VERSION >= 13000 ? 75 : 50; }
-
 static struct range range_of(const char *word) {
   if (is_among(word, "CUDART_VERSION CUDA_VERSION")) return (struct range){CUDA_VERSION, CUDA_VERSION};
   if (equal(word, "__CUDACC_VER_MAJOR__")) return (struct range){CUDA_VERSION / 1000, CUDA_VERSION / 1000};

@@ -11,9 +11,6 @@ struct condition {
 
 typedef LIST(struct condition) conditions;
 
-// The lowest compute capability that the toolkit builds for, such as 75.
-long oldest_architecture(void);
-
 // `name` is a directive's, and `rest` follows it up to the end of the line.
 void conditions_follow(conditions *open, const char *name, const char *rest);
 bool conditions_skip(const conditions *open);

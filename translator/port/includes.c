@@ -14,11 +14,17 @@ static const char sdk_words[] =
     "cutCompare* cutFindFilePath cutLoadP* cutSaveP* cutReadFile* cutWriteFile* "
     "<cuda* \"cuda*";
 
+static const char block_macros[] =
+    "CUDA_SAFE_* CU_SAFE_* CUFFT_SAFE_CALL CUT_SAFE_* CUT_CHECK_ERROR CUT_CONDITION "
+    "CUT_DEVICE_* CUT_EXIT CUDA_CHECK_CTX_LOST";
+
 bool is_replaced_header(const char *name) { return is_among(name, sdk_headers); }
 
 static const char *path_in(const struct token *header) {
   return copy_of(header->text + 1, strlen(header->text) - 2);
 }
+
+bool is_sdk_include(const struct token *header) { return is_replaced_header(base_name(path_in(header))); }
 
 static bool is_stand_in(const struct token *header) {
   return ends_with(format("/%s", path_in(header)),
@@ -40,6 +46,16 @@ static void redirect(struct draft *draft, const struct token *header) {
   draft_note(draft, header->begin, format("%s now comes from " PORT_HELPERS, name));
 }
 
+// CUDA_SAFE_CALL(call)  ->  CUDA_SAFE_CALL(call);
+// These were blocks, which need no semicolon. The stand-ins are calls.
+static void end_statement(struct draft *draft, tokens all, const struct token *name) {
+  if (name->directive || !token_is(name + 1, "(") || !is_among(name->text, block_macros)) return;
+  const struct token *closing = token_partner(name + 1);
+  if (!token_is(closing, ")") || is_among(closing[1].text, "; , )") || tokens_define(all, name->text)) return;
+  draft_insert(draft, closing->end, ";");
+  draft_note(draft, name->begin, format("%s now needs its semicolon", name->text));
+}
+
 void port_includes(struct draft *draft, tokens all) {
   bool uses_sdk = false;
   EACH(token, all) {
@@ -47,9 +63,12 @@ void port_includes(struct draft *draft, tokens all) {
     redirect(draft, token);
     uses_sdk = true;
   }
-  // Today's samples have a header of this name too, so it takes another to tell.
-  EACH(token, all)
-    if (uses_sdk && token->is_header && equal(path_in(token), "multithreading.h")) redirect(draft, token);
+  if (!uses_sdk) return;
+  EACH(token, all) {
+    // Today's samples have a header of this name too, so it takes another to tell.
+    if (token->is_header && equal(path_in(token), "multithreading.h")) redirect(draft, token);
+    end_statement(draft, all, token);
+  }
 }
 
 static bool provides(const struct token *header, const char *name) {

@@ -4,8 +4,10 @@
 #include <string.h>
 
 #include "../lexer.h"
-#include "conditions.h"
 #include "passes.h"
+
+// The lowest compute capability that the toolkit builds for.
+enum { OLDEST_ARCHITECTURE = 75 };
 
 struct word {
   const char *text, *begin, *end;
@@ -45,12 +47,16 @@ static void drop(struct draft *draft, struct word first, struct word last, const
              format("%.*s is left out: %s", (int)(last.end - first.begin), first.begin, reason));
 }
 
+static bool is_shared_rules(const struct draft *draft) {
+  return has(draft, "CUFILES_") && has(draft, "SM_VERSIONS");
+}
+
 // The SDK's rules make a rule for each of a list of old GPUs, whose number is then $(1).
 static bool is_old_architecture(const struct draft *draft, const char *value) {
-  if (strstr(value, "$(1)")) return has(draft, "CUFILES_") && has(draft, "SM_VERSIONS");
+  if (strstr(value, "$(1)")) return is_shared_rules(draft);
   const char *number = strchr(value, '_');
   return (strstr(value, "sm_") || strstr(value, "compute_")) && number && isdigit((unsigned char)number[1]) &&
-         strtol(number + 1, NULL, 10) < oldest_architecture();
+         strtol(number + 1, NULL, 10) < OLDEST_ARCHITECTURE;
 }
 
 static void port_architecture(struct draft *draft, struct word word) {
@@ -67,7 +73,7 @@ static void port_architecture_value(struct draft *draft, struct word word) {
   while (before > draft->original.bytes && strchr(" \t", before[-1])) before--;
   if (before == draft->original.bytes || before[-1] != '=' || *word_after(word).text) return;
   if (!is_among(word.text, "sm_* compute_*") || !is_old_architecture(draft, word.text)) return;
-  draft_replace(draft, strchr(word.begin, '_') + 1, word.end, format("%ld", oldest_architecture()));
+  draft_replace(draft, strchr(word.begin, '_') + 1, word.end, format("%d", OLDEST_ARCHITECTURE));
   draft_note(draft, word.begin, format("nvcc has dropped %s; this is now the oldest that it has", word.text));
 }
 
@@ -88,6 +94,8 @@ static void port_old_option(struct draft *draft, struct word word) {
   const struct word next = word_after(word);
   if (is_among(word.text, "-Xopencc --opencc-options --host-compilation"))
     drop(draft, word, next, "nvcc no longer has it");
+  if (equal(word.text, "-Wimplicit") && is_shared_rules(draft))
+    drop(draft, word, word, "g++ objects to it, and for C it is part of -Wall");
   if (equal(word.text, "-po") && starts_with(next.text, "maxrregcount=")) {
     draft_replace(draft, word.begin, next.begin, "-");
     draft_note(draft, word.begin, "-po maxrregcount is now -maxrregcount");

@@ -18,6 +18,7 @@ void port_textures(struct draft *draft, tokens all);
 // includes.c: makes sure that a stand-in is included ahead of `use`.
 void include_helper(struct draft *draft, tokens all, const char *name, const struct token *use);
 bool is_replaced_header(const char *name);
+bool is_sdk_include(const struct token *header);
 
 void port_makefile(struct draft *draft);
 

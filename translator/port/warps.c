@@ -9,19 +9,41 @@ static const struct {
     {"__shfl __shfl_up __shfl_down __shfl_xor", 2, 3},
 };
 
-// __any(p)  ->  __any_sync(__activemask(), p)
 // The old forms took whichever threads were active. A full mask would hang in a branch that some skip.
+static void add_mask(struct draft *draft, const struct token *name, const char *current) {
+  draft_replace(draft, name->begin, name->end, current);
+  draft_insert(draft, name[1].end, "__activemask(), ");
+  draft_note(draft, name->begin,
+             format("%s is now %s among the active threads; give the mask if all must take part", name->text,
+                    current));
+}
+
+// __shfl(v, lane)  ->  __shfl_sync(__activemask(), v, lane)
 static void port_intrinsic(struct draft *draft, tokens all, const struct token *name) {
   for (size_t i = 0; i < COUNT_OF(unsynced); i++) {
     if (!is_among(name->text, unsynced[i].names) || tokens_define(all, name->text)) continue;
     const size_t count = token_count_arguments(name + 1);
     if (count < unsynced[i].fewest_arguments || count > unsynced[i].most_arguments) continue;
-    draft_insert(draft, name->end, "_sync");
-    draft_insert(draft, name[1].end, "__activemask(), ");
-    draft_note(draft, name->begin,
-               format("%s is now %s_sync among the active threads; give the mask if all must take part",
-                      name->text, name->text));
+    add_mask(draft, name, format("%s_sync", name->text));
   }
+}
+
+// any(p)  ->  __any_sync(__activemask(), p)
+static void port_short_vote(struct draft *draft, tokens all, const struct token *name) {
+  const bool is_declared = token_is_name(name - 1) && !token_is(name - 1, "return");
+  if (is_declared || token_is(name - 1, "::") || token_count_arguments(name + 1) != 1 ||
+      tokens_define(all, name->text))
+    return;
+  add_mask(draft, name, format("__%s_sync", name->text));
+}
+
+// Vector libraries have an any and an all too.
+static bool may_have_short_votes(tokens all) {
+  EACH(token, all)
+    if (token->is_header && !is_sdk_include(token) &&
+        !is_among(token->text, "<std* <math.h> <string.h> <assert.h> <cuda*"))
+      return false;
+  return tokens_mention(all, "__global__") && !tokens_mention(all, "using");
 }
 
 static bool is_branch_for_one_warp(const struct token *at) {
@@ -44,8 +66,10 @@ static bool reads_neighbours_unsynced(const struct token *brace) {
 void port_warps(struct draft *draft, tokens all) {
   const bool has_shared_memory = tokens_mention(all, "__shared__ __syncthreads");
   EACH(token, all) {
-    if (starts_with(token->text, "__") && token_is(token + 1, "(") && !token_is_member(token))
-      port_intrinsic(draft, all, token);
+    const bool is_call = token_is(token + 1, "(") && !token_is_member(token);
+    if (is_call && starts_with(token->text, "__")) port_intrinsic(draft, all, token);
+    if (is_call && is_among(token->text, "any all") && may_have_short_votes(all))
+      port_short_vote(draft, all, token);
     if (has_shared_memory && is_branch_for_one_warp(token) &&
         reads_neighbours_unsynced(token_partner(token + 1) + 1))
       draft_note(draft, token->begin,
