@@ -65,20 +65,16 @@ static const char *absolute(const char *path) {
   return format("%s/%s", equal(folder, "/") ? "" : folder, base_name(path));
 }
 
-static bool is_inside(const char *path, const char *folder) {
-  return equal(folder, "/") || starts_with(format("%s/", path), format("%s/", folder));
-}
-
 // The files keep their places relative to the current folder or, if some lie outside it, to the
 // deepest folder that holds them all.
 static const char *common_root(const replacements *files) {
   const char *root = real_path(".");
   bool all_inside = root != NULL;
-  EACH(file, *files) all_inside = all_inside && is_inside(absolute(file->path), root);
+  EACH(file, *files) all_inside = all_inside && path_is_inside(absolute(file->path), root);
   if (all_inside || !files->items) return root;
   root = folder_of(absolute(files->items[0].path));
   EACH(file, *files)
-    while (!is_inside(absolute(file->path), root)) root = folder_of(root);
+    while (!path_is_inside(absolute(file->path), root)) root = folder_of(root);
   return root;
 }
 
@@ -108,7 +104,8 @@ static void print_flags(const struct command *command, const char *root) {
     const bool is_include = is_among(argument->words.items[0], "-I* --include-path*");
     for (char *rest = is_include ? (char *)format("%s", argument->value) : NULL; rest;) {
       const char *folder = real_path(strsep(&rest, command->is_nvcc ? "," : ""));
-      if (folder && is_inside(folder, root)) print_word(format("-I%s", emitted_path(command, root, folder)));
+      if (folder && path_is_inside(folder, root))
+        print_word(format("-I%s", emitted_path(command, root, folder)));
     }
   }
   const strings flags = our_flags(command);

@@ -4,6 +4,7 @@ ADSMCC_OBJECTS := $(call objects,nvcc-wrap/*.c nvcc-wrap/hints/*.c translator/*.
 CLANG_RESOURCES = $(lastword $(shell ls -d $(LLVM)/lib/clang/[0-9][0-9]))
 MACHINE := $(shell uname -m)
 ADSMCC_DEFINES = -DVERSION='"$(VERSION)"' -DCLANG_RESOURCES='"$(CLANG_RESOURCES)"' -DMACHINE='"$(MACHINE)"'
+ADSMCC_LIBRARIES := -L$(LLVM)/lib -Wl,-rpath,$(LLVM)/lib -lclang -lelf -lz -pthread
 PARSER_HEADERS := $(patsubst translator/front/include/%,$(BUILD)/include/adsm/parser/%,$(wildcard translator/front/include/*))
 MODEL_FILES := $(patsubst translator/%,$(BUILD)/share/adsm/%,$(wildcard translator/models/*.models))
 PRELOADED := $(addprefix $(BUILD)/libexec/adsm/,overlay.so reroute.so)
@@ -17,7 +18,7 @@ $(ADSMCC_OBJECTS): PART_FLAGS = $(ADSMCC_DEFINES)
 
 $(BUILD)/bin/adsmcc: $(ADSMCC_OBJECTS)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ -L$(LLVM)/lib -Wl,-rpath,$(LLVM)/lib -lclang -lelf -lz -pthread -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(ADSMCC_LIBRARIES) -o $@
 
 # Without CFLAGS: a sanitizer's runtime cannot be preloaded into the compilers.
 $(PRELOADED): $(BUILD)/libexec/adsm/%.so: nvcc-wrap/preloaded/%.c nvcc-wrap/preloaded/names.h | tools

@@ -91,7 +91,7 @@ void scratch_open(void) {
 
 const char *scratch_folder(void) {
   static unsigned count;
-  const char *path = format("%s/%u", root, count++);
+  const char *path = format("%s/%d-%u", root, (int)getpid(), count++);
   folder_make(path);
   return path;
 }

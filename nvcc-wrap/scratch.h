@@ -9,7 +9,7 @@ void scratch_open(void);
 // The folder for temporary files, in which that one is made.
 const char *scratch_parent(void);
 
-// A new, empty folder inside it.
+// A new, empty folder inside it, which no forked process is given too.
 const char *scratch_folder(void);
 
 #endif

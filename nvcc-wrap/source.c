@@ -42,9 +42,28 @@ static strings architectures_of(const struct host_call *call) {
   return architectures;
 }
 
+bool source_request(const struct command *command, const struct argument *source, struct request *request) {
+  struct host_call *call = NEW(struct host_call);
+  if (!host_call_for(command, source, call)) return false;
+  *request = (struct request){
+      .path = source->value,
+      .language = source->language,
+      .flags = call->flags,
+      .architectures = architectures_of(call),
+      .toolkit = find_toolkit(command),
+      .our_includes = our_file("include"),
+      .compiler_includes = compiler_includes(call),
+      .cache = cache_folder(),
+      .serves_device = command->emit_folder || command->diffs,
+      .preprocess = preprocess,
+      .context = call,
+  };
+  return true;
+}
+
 struct translation translate_source(const struct command *command, const struct argument *source) {
   struct translation translation = {0};
-  struct host_call call = {0};
+  struct request request = {0};
   const struct text contents = file_read(source->value);
   model_files_load(command);
   if (starts_with(without_byte_order_mark(contents.bytes), TRANSLATED_MARK)) {
@@ -56,22 +75,10 @@ struct translation translate_source(const struct command *command, const struct 
   if (words_contain(command_words(command, 0), "-include-pch"))
     return (struct translation){.failure =
                                     "a precompiled header holds untranslated code; leave out -include-pch"};
-  if (!host_call_for(command, source, &call))
+  if (!source_request(command, source, &request))
     return (struct translation){.failure = "nvcc did not say how it would compile it"};
 
-  translation = translate(&(struct request){
-      .path = source->value,
-      .language = source->language,
-      .flags = call.flags,
-      .architectures = architectures_of(&call),
-      .toolkit = find_toolkit(command),
-      .our_includes = our_file("include"),
-      .compiler_includes = compiler_includes(&call),
-      .cache = cache_folder(),
-      .serves_device = command->emit_folder || command->diffs,
-      .preprocess = preprocess,
-      .context = &call,
-  });
+  translation = translate(&request);
   if (command->explains)
     EACH(remark, translation.remarks) fprintf(stderr, "%s\n", *remark);
   return translation;

@@ -4,6 +4,9 @@
 
 #include "command.h"
 
+// Returns false if nvcc refuses the command.
+bool source_request(const struct command *command, const struct argument *source, struct request *request);
+
 // A source that --adsm-emit wrote comes back as it is.
 struct translation translate_source(const struct command *command, const struct argument *source);
 

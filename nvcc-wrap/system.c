@@ -13,10 +13,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+const char *program_name = "adsmcc";
+
 void fail(const char *pattern, ...) {
   va_list values;
   va_start(values, pattern);
-  fprintf(stderr, "adsmcc: error: %s\n", format_list(pattern, values));
+  fprintf(stderr, "%s: error: %s\n", program_name, format_list(pattern, values));
   va_end(values);
   exit(EXIT_FAILURE);
 }
@@ -24,7 +26,7 @@ void fail(const char *pattern, ...) {
 void warn(const char *pattern, ...) {
   va_list values;
   va_start(values, pattern);
-  fprintf(stderr, "adsmcc: warning: %s\n", format_list(pattern, values));
+  fprintf(stderr, "%s: warning: %s\n", program_name, format_list(pattern, values));
   va_end(values);
 }
 
@@ -89,6 +91,11 @@ const char *real_path(const char *path) {
 const char *folder_of(const char *path) {
   const char *slash = strrchr(path, '/');
   return !slash ? "." : slash == path ? "/" : copy_of(path, (size_t)(slash - path));
+}
+
+bool path_is_inside(const char *path, const char *folder) {
+  const size_t length = strlen(folder);
+  return equal(folder, "/") || (starts_with(path, folder) && (!path[length] || path[length] == '/'));
 }
 
 const char *first_line(const char *text) { return copy_of(text, strcspn(text, "\r\n")); }

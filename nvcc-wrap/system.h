@@ -4,6 +4,8 @@
 
 #include "translator/support.h"
 
+// What messages begin with.
+extern const char *program_name;
 _Noreturn void fail(const char *pattern, ...) PRINTF_LIKE(1);
 void warn(const char *pattern, ...) PRINTF_LIKE(1);
 
@@ -21,6 +23,8 @@ strings folder_list(const char *path);
 // NULL if there is no such file.
 const char *real_path(const char *path);
 const char *folder_of(const char *path);
+// Whether one whole path is the other, or lies below it.
+bool path_is_inside(const char *path, const char *folder);
 const char *first_line(const char *text);
 // The file's name without its folder and its last extension.
 const char *stem_of(const char *path);

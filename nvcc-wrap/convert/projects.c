@@ -1,0 +1,92 @@
+#include "projects.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "nvcc-wrap/system.h"
+#include "paths.h"
+#include "scan.h"
+#include "stage.h"
+#include "translator/port/port.h"
+
+struct project *project_add(projects *found, const char *found_by) {
+  PUSH(*found, NEW(struct project));
+  LAST(*found)->found_by = found_by;
+  return LAST(*found);
+}
+
+bool project_has_unit(const struct project *project, const char *path) {
+  EACH(unit, project->units)
+    if (equal(unit->path, path)) return true;
+  return false;
+}
+
+// A host compiler gets only those of nvcc's flags that it shares.
+static void add_given_flags(struct unit *unit, strings given) {
+  unit->flags.capacity = 0; // other projects have the same list
+  for (size_t i = 0; i < given.count; i++) {
+    const size_t length =
+        is_among(given.items[i], "-I -isystem -include -D -U") && i + 1 < given.count ? 2 : 1;
+    if (unit_uses_nvcc(unit) || length == 2 || is_among(given.items[i], "-D* -U*") ||
+        (starts_with(given.items[i], "-std=") && !ends_with(unit->path, ".c")))
+      add_list(&unit->flags, (strings){given.items + i, length, 0});
+    i += length - 1;
+  }
+}
+
+static void add_given(struct project *project, const struct step *given) {
+  EACH(unit, project->units) add_given_flags(unit, given->units.items[0].flags);
+  add_list(&project->link_words, given->inputs);
+  add_list(&project->link_words, given->link_flags);
+  project->has_other_units |= given->inputs.count > 0;
+}
+
+// Returns whether it uses CUDA.
+static bool survey(struct project *project) {
+  bool uses_cuda = stage.only_file != NULL, is_in_tree = false;
+  EACH(unit, project->units) {
+    const struct reach reach = scan_reach(unit->path);
+    EACH(path, reach.files) strings_add_new(&project->reach, *path);
+    uses_cuda |= reach.uses_cuda || strings_have(unit->flags, "cu");
+    if (!stage_find(unit->path) || port_is_replaced(stage_relative(unit->path))) continue;
+    if (!is_in_tree || scan_defines_main(unit->path)) project->folder = folder_of(unit->path);
+    is_in_tree = true;
+  }
+  return uses_cuda && is_in_tree;
+}
+
+// A project is called after its folder, and after itself too if the folder has another name or other
+// projects.
+static const char *full_name(const struct project *project, projects all) {
+  const char *folder = equal(project->folder, stage.top) ? "" : stage_relative(project->folder);
+  size_t in_folder = 0;
+  EACH(other, all) in_folder += equal((*other)->folder, project->folder);
+  return in_folder == 1 && *folder ? folder : path_join(folder, project->name);
+}
+
+static int compare_names(const void *a, const void *b) {
+  return strcmp((*(struct project *const *)a)->name, (*(struct project *const *)b)->name);
+}
+
+static void name_and_sort(projects all) {
+  strings names = {0};
+  EACH(project, all) {
+    const char *wanted = full_name(*project, all), *name = wanted;
+    for (unsigned number = 2; strings_have(names, name); number++) name = format("%s (%u)", wanted, number);
+    PUSH(names, (*project)->name = name);
+  }
+  if (all.count) qsort((void *)all.items, all.count, sizeof(struct project *), compare_names);
+}
+
+projects projects_find(builds all) {
+  const struct step given = step_of_given_flags();
+  projects found = {0}, wanted = {0};
+  projects_from_links(&found, all);
+  projects_from_folders(&found, all);
+  EACH(project, found) {
+    add_given(*project, &given);
+    if (survey(*project)) PUSH(wanted, *project);
+  }
+  name_and_sort(wanted);
+  return wanted;
+}
