@@ -4,19 +4,24 @@ GENERATOR := $(BUILD)/fuzz/generate
 GENERATOR_OBJECTS := $(call objects,tests/fuzz/generator/*.c)
 CONCURRENT_GENERATOR := $(BUILD)/fuzz/generate-concurrent
 CONCURRENT_OBJECTS := $(call objects,tests/fuzz/concurrent/generator/*.c tests/fuzz/generator/text.c)
+PAIRS_GENERATOR := $(BUILD)/fuzz/generate-pairs
+PAIRS_OBJECTS := $(call objects,tests/fuzz/pairs/generator/*.c tests/fuzz/generator/text.c \
+                   tests/fuzz/concurrent/generator/chance.c)
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 
 # Most rules of the grammar leave their last columns out.
-$(GENERATOR_OBJECTS) $(CONCURRENT_OBJECTS): PART_FLAGS := -Wno-missing-field-initializers
+$(GENERATOR_OBJECTS) $(CONCURRENT_OBJECTS) $(PAIRS_OBJECTS): PART_FLAGS := -Wno-missing-field-initializers
 
 $(GENERATOR): $(GENERATOR_OBJECTS)
 $(CONCURRENT_GENERATOR): $(CONCURRENT_OBJECTS)
-$(GENERATOR) $(CONCURRENT_GENERATOR):
+$(PAIRS_GENERATOR): $(PAIRS_OBJECTS)
+$(GENERATOR) $(CONCURRENT_GENERATOR) $(PAIRS_GENERATOR):
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@
 
 .PHONY: generator fuzz-tools fuzz fuzz-gpu fuzz-concurrent fuzz-concurrent-gpu fuzz-mutants fuzz-drops csmith
-generator: $(GENERATOR) $(CONCURRENT_GENERATOR)
+.PHONY: fuzz-pairs fuzz-pairs-gpu
+generator: $(GENERATOR) $(CONCURRENT_GENERATOR) $(PAIRS_GENERATOR)
 
 # Only adsmcc itself gets the sanitizers. The libraries beside it go into programs that are linked without.
 fuzz-tools: tools
@@ -42,6 +47,12 @@ fuzz-concurrent-gpu: fuzz-tools
 
 fuzz-mutants: fuzz-tools
 	@$(FUZZ)/concurrent/run-mutants $(FIRST) $(or $(COUNT),100)
+
+fuzz-pairs: fuzz-tools
+	@$(FUZZ)/pairs/run $(FIRST) $(or $(COUNT),2000)
+
+fuzz-pairs-gpu: fuzz-tools
+	@$(FUZZ)/pairs/build-for-gpu $(FIRST) $(or $(COUNT),500) $(BUILD)/fuzz/pairs-gpu $(GPU_FLAGS)
 
 fuzz-drops: fuzz-tools
 	@$(FUZZ)/drop-calls $(FIRST) $(or $(COUNT),1000)
