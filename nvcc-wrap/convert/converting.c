@@ -83,8 +83,6 @@ static void pass_conversion(struct channel *channel, void *item) {
   PASS(channel, conversion->copies_removed);
 }
 
-static const char *project_name(const void *item) { return ((const struct project *)item)->name; }
-
 static void note_failure(void *item, const char *why) { ((struct project *)item)->conversion.failure = why; }
 
 strings project_files(const struct project *project) {

@@ -89,7 +89,7 @@ static struct project *library_in(projects *found, const char *folder) {
   EACH(project, *found)
     if ((*project)->folder && equal((*project)->folder, folder)) return *project;
   struct project *project = project_add(found, "folder");
-  project->name = base_name(folder);
+  project->output_name = base_name(folder);
   project->folder = folder;
   project->has_other_units = true;
   return project;
@@ -122,7 +122,7 @@ static bool has_company(const char *path) {
 
 static struct project *add_program(projects *found, const struct sources *sources, const char *path) {
   struct project *project = project_add(found, "folder");
-  project->name = stem_of(path);
+  project->output_name = stem_of(path);
   project->is_program = reaches_main(path);
   add_source(project, sources, path);
   return project;

@@ -72,7 +72,7 @@ static void add_step(struct project *project, const struct graph *graph, const s
 
 static bool is_found_already(projects found, const struct project *project) {
   EACH(other, found) {
-    bool is_same = *other != project && equal((*other)->name, project->name) &&
+    bool is_same = *other != project && equal((*other)->output_name, project->output_name) &&
                    (*other)->units.count == project->units.count;
     EACH(unit, project->units) is_same = is_same && project_has_unit(*other, unit->path);
     if (is_same) return true;
@@ -83,7 +83,8 @@ static bool is_found_already(projects found, const struct project *project) {
 static void add_project(projects *found, const struct graph *graph, const struct build *build,
                         const struct step *step) {
   struct project *project = project_add(found, build_system_name(build->system));
-  project->name = base_name(step->output);
+  project->output_name = base_name(step->output);
+  project->is_linked_by_build = true;
   project->is_program = step->product == PRODUCT_PROGRAM;
   add_step(project, graph, step, &(strings){0});
   if (!project->units.count || is_found_already(*found, project)) found->count--;

@@ -1,7 +1,7 @@
 // adsm-convert: ports a file or a tree from explicit copies to one pointer.
 //
-//   stage a copy -> port old code -> read the builds -> find the projects -> convert them -> deliver ->
-//   report
+//   stage a copy -> port old code -> read the builds -> find the projects -> convert them
+//   -> point the builds at adsmcc -> verify -> deliver -> report
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,10 +11,12 @@
 #include "nvcc-wrap/scratch.h"
 #include "nvcc-wrap/system.h"
 #include "nvcc-wrap/toolchain.h"
+#include "pointing.h"
 #include "printing.h"
 #include "report.h"
 #include "scan.h"
 #include "settings.h"
+#include "verify.h"
 
 static void check_toolchain(void) {
   const struct command command = {.is_nvcc = true};
@@ -45,8 +47,28 @@ static void tell(const struct report *report) {
   if (settings.diffs)
     EACH(change, report->changes) deliver_report("-", change->diff);
   if (settings.json) deliver_report(settings.json, report_json(report));
+  if (settings.html) deliver_report(settings.html, report_html(report));
   report_print(report, is_output_taken ? stderr : stdout);
   if (fflush(stdout) || ferror(stdout)) fail("cannot write to standard output: %s", strerror(errno));
+}
+
+static void find_projects(struct report *report) {
+  report->builds = builds_find();
+  warn_of_builds(report->builds);
+  scan_stage_neighbours();
+  report->projects = projects_find(report->builds);
+  if (!report->projects.count) fail("there is no CUDA code in %s", settings.source);
+}
+
+// The original that is verified has been ported, since the old code builds with no toolkit of today.
+static void convert_tree(struct report *report) {
+  projects_convert(report->projects);
+  const char *original = report->verified_on ? stage_copy() : NULL;
+  projects_apply(report->projects);
+  point_cmake(report->builds, report->projects);
+  point_make(report->builds, report->projects);
+  if (original) projects_verify(report->projects, report->verified_on, original, stage_copy());
+  report->changes = changes_find();
 }
 
 int main(int count, char **words) {
@@ -58,17 +80,12 @@ int main(int count, char **words) {
   check_toolchain();
   put_adsmcc_on_path();
   scratch_open();
-
   stage_open();
+  if (settings.verify) report.verified_on = verify_place();
+
   report.notes = port_tree();
-  report.builds = builds_find();
-  warn_of_builds(report.builds);
-  scan_stage_neighbours();
-  report.projects = projects_find(report.builds);
-  if (!report.projects.count) fail("there is no CUDA code in %s", settings.source);
-  projects_convert(report.projects);
-  projects_apply(report.projects);
-  report.changes = changes_find();
+  find_projects(&report);
+  convert_tree(&report);
   if (settings_write_sources()) deliver();
   tell(&report);
   const struct tally tally = tally_all(&report);

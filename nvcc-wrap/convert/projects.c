@@ -15,6 +15,8 @@ struct project *project_add(projects *found, const char *found_by) {
   return LAST(*found);
 }
 
+const char *project_name(const void *project) { return ((const struct project *)project)->name; }
+
 bool project_has_unit(const struct project *project, const char *path) {
   EACH(unit, project->units)
     if (equal(unit->path, path)) return true;
@@ -55,13 +57,12 @@ static bool survey(struct project *project) {
   return uses_cuda && is_in_tree;
 }
 
-// A project is called after its folder, and after itself too if the folder has another name or other
-// projects.
+// A project is called after its folder, and after its output too if the folder has other projects.
 static const char *full_name(const struct project *project, projects all) {
   const char *folder = equal(project->folder, stage.top) ? "" : stage_relative(project->folder);
   size_t in_folder = 0;
   EACH(other, all) in_folder += equal((*other)->folder, project->folder);
-  return in_folder == 1 && *folder ? folder : path_join(folder, project->name);
+  return in_folder == 1 && *folder ? folder : path_join(folder, project->output_name);
 }
 
 static int compare_names(const void *a, const void *b) {

@@ -15,12 +15,12 @@ struct verification {
 };
 
 struct project {
-  const char *name;
+  const char *name, *output_name;
   const char *folder;   // of the source that defines main, or else of the first
   const char *found_by; // a build system's name, or "folder"
   units units;
   strings link_words; // flags, and the files that are not made from the units
-  bool is_program, has_other_units;
+  bool is_program, is_linked_by_build, has_other_units;
   strings reach; // the files that its text may include
 
   struct conversion conversion;
@@ -37,6 +37,8 @@ void projects_from_folders(projects *found, builds all);
 
 // Adds an empty project.
 struct project *project_add(projects *found, const char *found_by);
+// For a job whose items are projects.
+const char *project_name(const void *project);
 bool project_has_unit(const struct project *project, const char *path);
 
 #endif

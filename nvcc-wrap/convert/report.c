@@ -43,6 +43,8 @@ struct tally tally_all(const struct report *report) {
   return tally;
 }
 
+long tally_lines_saved(struct tally tally) { return (long)tally.lines_removed - (long)tally.lines_added; }
+
 static void count_cause(causes *all, const char *text) {
   EACH(cause, *all)
     if (equal(cause->text, text)) {
@@ -75,6 +77,10 @@ const char *verdict_name(enum verdict_kind verdict) {
   static const char *const names[] = {
       [VERDICT_NOT_RUN] = "not run", [VERDICT_SAME] = "same", [VERDICT_DIFFERENT] = "different"};
   return names[verdict];
+}
+
+const char *report_place(const struct report *report) {
+  return equal(report->verified_on, "gpu") ? "on the GPU" : "on the emulator";
 }
 
 const char *pair_names(const struct pair_outcome *pair) {

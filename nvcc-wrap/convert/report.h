@@ -31,6 +31,8 @@ typedef LIST(struct cause) causes;
 struct tally tally_project(const struct report *report, const struct project *project);
 // A changed line counts once, however many projects have its file.
 struct tally tally_all(const struct report *report);
+// Less those that were added.
+long tally_lines_saved(struct tally tally);
 // Why pairs were kept, commonest first.
 causes report_causes(const struct report *report);
 
@@ -38,6 +40,8 @@ bool project_has_change(const struct project *project, const struct change *chan
 // "converted", "unchanged" or "failed"
 const char *project_status(const struct report *report, const struct project *project);
 const char *verdict_name(enum verdict_kind verdict);
+// "on the GPU" or "on the emulator"
+const char *report_place(const struct report *report);
 // "h_a and d_a"
 const char *pair_names(const struct pair_outcome *pair);
 

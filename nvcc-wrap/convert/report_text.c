@@ -23,7 +23,7 @@ static void print_details(const struct report *report, const struct project *pro
 
 static void print_row(FILE *stream, int width, const char *name, struct tally tally, const char *result) {
   fprintf(stream, "%-*s  %6zu  %4zu  %14zu  %13ld  %s\n", width, printable(name), tally.merged, tally.kept,
-          tally.copies_removed, (long)tally.lines_removed - (long)tally.lines_added, result);
+          tally.copies_removed, tally_lines_saved(tally), result);
 }
 
 static const char *project_result(const struct report *report, const struct project *project) {
@@ -45,8 +45,7 @@ static void print_table(const struct report *report, FILE *stream) {
         stream, width, "Total", total,
         format("%zu of %zu converted, %zu failed", total.converted, report->projects.count, total.failed));
   if (report->verified_on)
-    fprintf(stream, "\nVerified %s: %zu same, %zu different, %zu not run\n",
-            equal(report->verified_on, "gpu") ? "on the GPU" : "on the emulator",
+    fprintf(stream, "\nVerified %s: %zu same, %zu different, %zu not run\n", report_place(report),
             total.verdicts[VERDICT_SAME], total.verdicts[VERDICT_DIFFERENT], total.verdicts[VERDICT_NOT_RUN]);
 }
 
