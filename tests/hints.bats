@@ -95,6 +95,22 @@ library() {
   hinted 'its oldest is -arch=sm_75' -gencode arch=compute_35,code=sm_35 -c a.cu
 }
 
+@test "old code is sent to adsm-convert" {
+  echo 'int main() { return cudaThreadSynchronize(); }' >a.cu
+  hinted 'dropped the cudaThread calls; adsm-convert FOLDER -o' -c a.cu
+  printf '#include <cuda_runtime_api.h>\nint speed(struct cudaDeviceProp p) { return p.clockRate; }\n' >b.c
+  hinted 'dropped some fields of cudaDeviceProp' -c b.c
+  echo 'texture<float, 2> image;' >c.cu
+  hinted 'dropped texture and surface references' -c c.cu
+  echo '#include <cutil_inline.h>' >d.c
+  run ! adsmcc -c d.c
+  contains "$output" 'cutil_inline.h belongs to an SDK'
+  echo 'int main(void) { return 0; }' >main.c
+  hinted '-lcutil_x86_64 belongs to an SDK' main.c -lcutil_x86_64
+  echo 'struct own { int n; } o; int f(void) { return o.clockRate; } // error: cudaThreadExit' >e.c
+  unhinted -c e.c
+}
+
 @test "curly quotes and long dashes are named" {
   printf 'int puts(const char *);\nint main() { puts(\342\200\234hi\342\200\235); }\n' | tee a.cu >a.c
   hinted 'a.cu:2 has curly quotes' -c a.cu

@@ -22,8 +22,12 @@ void hint_symbol(const struct failure *failure, const char *name, const char *li
 void hint_host_compiler(const struct failure *failure, const char *family, const char *line);
 void hint_architecture(const struct failure *failure, const char *name, const char *line);
 void hint_32_bits(const struct failure *failure, const char *unused, const char *line);
-// This one reads the whole message, and the command.
+// These read the whole message, and the command.
 void hint_typography(const struct failure *failure);
+void hint_old_code(const struct failure *failure);
+
+// old_code.c: offers adsm-convert as the cure for `cause`.
+void hint_conversion(const char *cause);
 
 // places.c: folders to look in, nearest first and with whole paths. These are the folders of the command's
 // files and the current one, what lies a little below them, and the `usual` subfolders of what lies above

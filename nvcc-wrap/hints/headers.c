@@ -25,6 +25,8 @@ static bool is_commands_file(const struct command *command, const char *name) {
 void hint_header(const struct failure *failure, const char *name, const char *line) {
   (void)line;
   if (*name == '/' || is_commands_file(failure->command, name)) return;
+  if (is_among(name, "cutil.h cutil_inline* cutil_math.h shrUtils.h shrQATest.h"))
+    hint_conversion(format("%s belongs to an SDK that today's toolkit cannot build", name));
   const strings folders = places_around(failure->command, usual_folders);
   EACH(folder, folders) {
     if (!file_is_ordinary(format("%s/%s", *folder, name))) continue;

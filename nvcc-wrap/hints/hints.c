@@ -67,6 +67,7 @@ static void offer_hints(const struct failure *failure) {
       *slot = &seen;
     }
   hint_typography(failure);
+  hint_old_code(failure);
 }
 
 static int show(const struct command *command, int status, const struct text *errors, strings objects) {

@@ -109,6 +109,8 @@ void hint_library(const struct failure *failure, const char *name, const char *l
   const strings names = spellings_of(written);
   EACH(each, names)
     if (!library.path) find(&search, *each, &library);
+  if (!library.path && is_among(written, "cutil cutilD cutil_* shrutil shrutil_*"))
+    hint_conversion(format("-l%s belongs to an SDK that today's toolkit cannot build", written));
   if (search.narrow)
     hint("%s is a 32-bit library, and CUDA programs are 64-bit%s", search.narrow,
          library.path ? "" : "; build it again without -m32");
