@@ -12,6 +12,9 @@ works_from() {
     cd work || exit
     PATH=${PATH//"$BUILD/bin:"/} "$1/bin/adsmcc" -deviceemu --adsm-wrap make -j2
     project_runs
+    echo '#include <cutil.h>' >old.cpp
+    "$1/bin/adsm-convert" old.cpp -o converted/
+    [[ -s converted/adsm-sdk/cutil.h ]]
   )
 }
 
@@ -19,7 +22,7 @@ works_from() {
   make_here install DESTDIR="$PWD/stage" PREFIX=/opt
   mv stage/opt 'moved here'
   works_from "$PWD/moved here"
-  for page in man1/adsmcc.1 man3/adsm.3 man5/adsm-models.5; do [[ -s "moved here/share/man/$page" ]]; done
+  for page in man1/adsm{cc,-convert}.1 man3/adsm.3 man5/adsm-models.5; do [[ -s "moved here/share/man/$page" ]]; done
   [[ -z $(find 'moved here' -xtype l -o ! -perm -o=r) ]]
   touch 'moved here/share/adsm/mine'
   make_here uninstall PREFIX="$PWD/moved here"
