@@ -69,7 +69,7 @@ EOF
   refuses 2 'only one of' src --diff --json -
   refuses 1 'cannot read missing' missing -o out
   refuses 1 'neither a folder nor' notes.txt -o out
-  refuses 1 'no CUDA code in empty' empty -o out
+  refuses 1 'no CUDA program in empty' empty -o out
   refuses 1 'notes.txt is not a folder' src -o notes.txt/out
   [[ ! -e out ]]
   contains "$(adsm-convert --version)" 'adsm-convert 0.'
@@ -95,6 +95,17 @@ EOF
   contains "$output" 'given.h'
   run -1 adsm-convert src/app/a.c --dry-run -- --no-such-flag
   contains "$output" "Unknown option '--no-such-flag'"
+}
+
+@test "single files share the stand-ins that are beside them" {
+  for name in a b; do old_program "$name.cpp" && sed -i '1i #include <cutil.h>' "$name.cpp"; done
+  adsm-convert a.cpp --in-place
+  echo '// edited' >>adsm-sdk/cutil.h
+  before=$(fingerprint adsm-sdk)
+  adsm-convert b.cpp -o new.cpp
+  adsm-convert b.cpp --in-place
+  cmp b.cpp new.cpp
+  [[ $(fingerprint adsm-sdk) == "$before" && -z $(adsm-convert a.cpp --diff) ]]
 }
 
 @test "the source is never written, whatever links it has" {

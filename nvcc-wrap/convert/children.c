@@ -120,7 +120,8 @@ static void forget(pid_t id) {
 bool child_has_ended(struct child *child) {
   siginfo_t end = {0};
   waitid(P_PID, (id_t)child->id, &end, WEXITED | WNOHANG | WNOWAIT);
-  if (!end.si_pid && !(child->mishap = overrun(child))) return false;
+  child->mishap = end.si_pid ? NULL : overrun(child);
+  if (!end.si_pid && !child->mishap) return false;
   if (end.si_pid && end.si_code != CLD_EXITED)
     child->mishap = format("crashed (%s)", strsignal(end.si_status));
   child->status = end.si_status;

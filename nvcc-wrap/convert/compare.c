@@ -15,7 +15,8 @@ static const char time_words[] =
 static const char *end_of_number(const char *at) {
   at += strspn(at, "0123456789");
   if (*at == '.' && isdigit((unsigned char)at[1])) at += 1 + strspn(at + 1, "0123456789");
-  const char *exponent = tolower((unsigned char)*at) == 'e' ? at + 1 + strspn(at + 1, "+-") : "";
+  if (*at != 'e' && *at != 'E') return at;
+  const char *exponent = at + 1 + strspn(at + 1, "+-");
   return isdigit((unsigned char)*exponent) ? exponent + strspn(exponent, "0123456789") : at;
 }
 
@@ -58,7 +59,9 @@ static const char *shape_of(const char *line) {
     while (is_word_byte(*line)) line++;
     const char *word = copy_of(start, (size_t)(line - start));
     if (!strpbrk(word, "0123456789")) text_put(&shape, word);
-    if (line == start && !strchr(" \t.+-", *line++)) text_add(&shape, start, 1);
+    if (line > start) continue;
+    if (!strchr(" \t.+-", *line)) text_add(&shape, line, 1);
+    line++;
   }
   return shape.bytes;
 }

@@ -1,6 +1,5 @@
 #include "converting.h"
 
-#include <string.h>
 #include <unistd.h>
 
 #include "children.h"
@@ -9,7 +8,6 @@
 #include "nvcc-wrap/system.h"
 #include "nvcc-wrap/toolchain.h"
 #include "paths.h"
-#include "scan.h"
 #include "settings.h"
 #include "stage.h"
 #include "translator/port/port.h"
@@ -89,20 +87,6 @@ strings project_files(const struct project *project) {
   return project->conversion.failure ? project->reach : project->conversion.read;
 }
 
-// Code that is in no project cannot follow a change to what it includes.
-static void freeze_for_bystanders(projects all) {
-  struct map used = {0};
-  EACH(project, all)
-    EACH(path, (*project)->reach) *map_slot(&used, *path, strlen(*path)) = *project;
-  EACH(entry, stage.entries) {
-    const char *path = entry_staged(*entry);
-    if ((*entry)->kind != ENTRY_FILE || !names_source(path) || map_get(&used, path, strlen(path))) continue;
-    const strings files = scan_reach(path).files;
-    EACH(file, files)
-      if (stage_find(*file)) stage_find(*file)->is_frozen = true;
-  }
-}
-
 static const struct text *change_to(const struct project *project, const char *path) {
   EACH(file, project->conversion.files)
     if (equal(file->path, path)) return &file->contents;
@@ -135,7 +119,6 @@ void projects_convert(projects all) {
   const struct job job = {"Converting",    settings.tool_seconds, project_name,
                           convert_project, pass_conversion,       note_failure};
   job_items waiting = {0};
-  freeze_for_bystanders(all);
   EACH(project, all) PUSH(waiting, *project);
   for (; waiting.count; waiting = freeze_disputed(all)) {
     EACH(item, waiting) ((struct project *)*item)->conversion = (struct conversion){0};

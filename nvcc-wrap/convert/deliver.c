@@ -11,6 +11,7 @@
 #include "nvcc-wrap/system.h"
 #include "paths.h"
 #include "settings.h"
+#include "translator/port/port.h"
 
 static bool is_folder(const char *path) { return file_exists(format("%s/.", path)); }
 
@@ -78,12 +79,20 @@ void delivery_check(void) {
   if (settings.out && settings_write_sources()) check_out();
 }
 
+// A single file may go into a folder that has the stand-ins from an earlier conversion.
+static bool keeps_own_helpers(const char *folder) {
+  return out_is_file() && file_exists(path_join(folder, PORT_HELPERS)) &&
+         (!settings.forces || equal(folder, stage.origin));
+}
+
 // Each folder is made before what is in it, and replaces a link of its name, so no link is followed.
 static void write_out(void) {
   const char *folder = out_folder();
+  const bool skips_helpers = keeps_own_helpers(folder);
   folder_make(folder);
   EACH(entry, stage.entries) {
     const char *path = destination(folder, *entry);
+    if (skips_helpers && path_is_inside((*entry)->path, PORT_HELPERS)) continue;
     if (stage_holds_origin(path)) fail("writing %s would change the source", path);
     entry_write(*entry, path);
   }

@@ -47,7 +47,8 @@ static bool copy_all(int descriptor, const char *origin) {
 
 // Code gets the present time and the rest keeps its own, so that make takes no old object for a current one.
 static bool fill(int descriptor, const struct entry *entry) {
-  if (entry_has_changed(entry)) return write_all(descriptor, entry->contents.bytes, entry->contents.size);
+  if (!entry->origin || entry_has_changed(entry))
+    return write_all(descriptor, entry->contents.bytes, entry->contents.size);
   const struct timespec times[] = {entry->status.st_atim, entry->status.st_mtim};
   if (!copy_all(descriptor, entry->origin)) return false;
   if (!names_code(entry->path)) futimens(descriptor, times);

@@ -57,7 +57,7 @@ static void find_projects(struct report *report) {
   warn_of_builds(report->builds);
   scan_stage_neighbours();
   report->projects = projects_find(report->builds);
-  if (!report->projects.count) fail("there is no CUDA code in %s", settings.source);
+  if (!report->projects.count) fail("there is no CUDA program in %s", settings.source);
 }
 
 // The original that is verified has been ported, since the old code builds with no toolkit of today.

@@ -43,18 +43,25 @@ static void add_given(struct project *project, const struct step *given) {
   project->has_other_units |= given->inputs.count > 0;
 }
 
-// Returns whether it uses CUDA.
+// Returns whether it is worth converting. A loose file of kernels, which a program loads as it runs, is not.
 static bool survey(struct project *project) {
-  bool uses_cuda = stage.only_file != NULL, is_in_tree = false;
+  const bool is_loose = !project->is_program && !project->is_linked_by_build;
+  bool is_wanted = stage.only_file != NULL, is_in_tree = false;
   EACH(unit, project->units) {
     const struct reach reach = scan_reach(unit->path);
     EACH(path, reach.files) strings_add_new(&project->reach, *path);
-    uses_cuda |= reach.uses_cuda || strings_have(unit->flags, "cu");
+    is_wanted |= reach.handles_buffers || (!is_loose && (reach.uses_cuda || strings_have(unit->flags, "cu")));
     if (!stage_find(unit->path) || port_is_replaced(stage_relative(unit->path))) continue;
     if (!is_in_tree || scan_defines_main(unit->path)) project->folder = folder_of(unit->path);
     is_in_tree = true;
   }
-  return uses_cuda && is_in_tree;
+  return is_wanted && is_in_tree;
+}
+
+// Code that is not converted cannot follow a change to the files that it shares.
+static void freeze(const struct project *project) {
+  EACH(path, project->reach)
+    if (stage_find(*path)) stage_find(*path)->is_frozen = true;
 }
 
 // A project is called after its folder, and after its output too if the folder has other projects.
@@ -86,7 +93,10 @@ projects projects_find(builds all) {
   projects_from_folders(&found, all);
   EACH(project, found) {
     add_given(*project, &given);
-    if (survey(*project)) PUSH(wanted, *project);
+    if (survey(*project))
+      PUSH(wanted, *project);
+    else
+      freeze(*project);
   }
   name_and_sort(wanted);
   return wanted;

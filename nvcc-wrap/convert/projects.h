@@ -28,7 +28,7 @@ struct project {
 };
 typedef LIST(struct project *) projects;
 
-// The tree's CUDA projects, by name.
+// The tree's CUDA projects, by name. The files of all other code are frozen.
 projects projects_find(builds all);
 
 // The two ways to find them. The second covers the sources that the first has left.

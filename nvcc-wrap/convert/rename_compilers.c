@@ -88,7 +88,7 @@ static bool may_rename(make_lines all, const struct line *line) {
 
 static void add_renamed(struct text *result, const struct line *line, make_lines all) {
   const char *word = line->start ? copy_of(line->start, strcspn(line->start, " \t\r\n#")) : "";
-  const bool is_renamed = names_compiler(word) && !strchr(word, '=') && may_rename(all, line);
+  const bool is_renamed = line->start && names_compiler(word) && !strchr(word, '=') && may_rename(all, line);
   const size_t kept = is_renamed ? (size_t)(line->start - line->text.bytes) : 0;
   const size_t dropped = is_renamed && equal(word, "nvcc") ? strlen(word) : 0;
   text_add(result, line->text.bytes, kept);

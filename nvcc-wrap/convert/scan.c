@@ -16,7 +16,7 @@ struct include {
 
 struct scan {
   LIST(struct include) includes;
-  bool defines_main;
+  bool defines_main, handles_buffers;
 };
 
 static const char *skip_blanks(const char *at) {
@@ -52,6 +52,7 @@ static const struct scan *scan_of(const char *path) {
   const char *text = file_is_ordinary(path) ? file_read(path).bytes : "", *before = " ";
   for (const char *at = skip_blanks(text); *at; before = at, at = skip_blanks(end_of_token(at))) {
     if (*at == '#') read_directive(scan, at);
+    scan->handles_buffers |= starts_with(at, "cudaMalloc") || starts_with(at, "cudaMemcpy");
     if (starts_with(at, "main") && *before != ':' && starts_definition(at + strlen("main")))
       scan->defines_main = true;
   }
@@ -119,6 +120,7 @@ static void add_reach(struct reach *reach, const char *path, bool is_likely) {
   if (strings_have(reach->files, path)) return;
   PUSH(reach->files, path);
   const struct scan *scan = scan_of(path);
+  reach->handles_buffers |= is_likely && scan->handles_buffers;
   EACH(include, scan->includes) {
     const char *beside = file_beside(path, include);
     reach->uses_cuda |=

@@ -13,6 +13,7 @@ struct reach {
   strings files;   // the file, and every one of the tree's that it may include
   strings folders; // the -I folders that the likeliest of them need
   bool uses_cuda;
+  bool handles_buffers; // it allocates or copies device memory
 };
 struct reach scan_reach(const char *path);
 

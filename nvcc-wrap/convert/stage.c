@@ -137,11 +137,14 @@ static void link_neighbour(const char *root, const char *path) {
   link_replace(link, path);
 }
 
+static void copy_entry(const struct entry *entry, const char *top) {
+  if (entry->kind != ENTRY_DANGLING_LINK) entry_write(entry, path_join(top, entry->path));
+}
+
 const char *stage_copy(void) {
   const char *root = scratch_folder(), *top = path_join(root, stage.origin + 1);
   folder_make(top);
-  EACH(entry, stage.entries)
-    if ((*entry)->kind != ENTRY_DANGLING_LINK) entry_write(*entry, path_join(top, (*entry)->path));
+  EACH(entry, stage.entries) copy_entry(*entry, top);
   EACH(path, neighbours) link_neighbour(root, *path);
   return root;
 }
@@ -179,6 +182,15 @@ void entry_change(struct entry *entry, struct text contents) {
   entry_write(entry, entry_staged(entry));
 }
 
+// What lies beside a single file becomes part of the tree once it is asked for.
+static void adopt(const char *name) {
+  const char *origin = path_join(stage.origin, name);
+  const size_t first = stage.entries.count;
+  if (map_get(&by_path, name, strlen(name)) || !file_exists(origin)) return;
+  read_name(name, origin, false);
+  for (size_t i = first; i < stage.entries.count; i++) copy_entry(stage.entries.items[i], stage.top);
+}
+
 static struct entry *new_entry(const char *path, enum entry_kind kind) {
   struct entry *entry = map_get(&by_path, path, strlen(path));
   if (entry && entry->kind != kind) fail("cannot add %s to the tree: something else has that name", path);
@@ -193,8 +205,9 @@ static struct entry *new_entry(const char *path, enum entry_kind kind) {
 }
 
 void stage_put(const char *path, struct text contents) {
+  if (stage.only_file) adopt(copy_of(path, strcspn(path, "/")));
+  if (file_exists(path_join(stage.top, path))) return;
   struct entry *entry = new_entry(path, ENTRY_FILE);
-  if (entry->origin && !entry_is_writable(entry)) return;
   if (!entry_is_writable(entry)) fail("cannot add %s to the tree: its folder is a link", path);
   entry_change(entry, contents);
 }

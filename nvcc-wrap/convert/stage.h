@@ -52,7 +52,7 @@ bool entry_has_changed(const struct entry *entry);
 bool entry_is_writable(const struct entry *entry);
 void entry_change(struct entry *entry, struct text contents);
 
-// Adds a file, and the folders above it. A file that is there already gets the new contents.
+// Adds a file, and the folders above it. A file that is there already stays as it is.
 void stage_put(const char *path, struct text contents);
 
 // The entry at a whole path in the copy, or NULL.

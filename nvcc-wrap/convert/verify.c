@@ -117,7 +117,8 @@ static struct verification run_both(const struct project *project) {
     return without_comparing(VERDICT_DIFFERENT, format("the converted program %s", child.mishap));
   struct verification result = judge(&runs, &child);
   while (result.verdict == VERDICT_DIFFERENT && runs.outputs.count < MOST_RUNS) {
-    if ((problem = run_original(project, &runs))) return without_comparing(VERDICT_NOT_RUN, problem);
+    problem = run_original(project, &runs);
+    if (problem) return without_comparing(VERDICT_NOT_RUN, problem);
     result = judge(&runs, &child);
   }
   return result;
