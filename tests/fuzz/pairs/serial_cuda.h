@@ -4,6 +4,7 @@
 #include <string.h>
 
 #define __global__
+#define __device__
 
 enum cudaError_t { cudaSuccess };
 enum cudaMemcpyKind {

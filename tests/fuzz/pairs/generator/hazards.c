@@ -5,8 +5,6 @@
 
 enum { WRITES = KIND(COPY) | KIND(CLEAR) | KIND(COMPUTE), ACCESSES = WRITES | KIND(REPORT) };
 
-static int other_side(int variable) { return variable ^ 1; }
-
 // Whoever only feeds a computation is no worse off if it does less, or does not run.
 static void disturb_in_place(struct edit *edit, struct range range) {
   for (int at = range.from; at < range.to; at++) {
@@ -153,12 +151,33 @@ static void jump_away(struct edit *edit) {
   insert_jump(edit, at, (enum jump)(BREAK + below(GOTO)));
 }
 
+// A textbook loop holds every pair, so a jump from it would seldom leave the plain ones alone.
+static void jump_in_a_loop_of_its_own(struct edit *edit) {
+  const int at = edit_own_step(edit, WRITES);
+  if (at < 0) return;
+  const struct range range = edit_range_around(edit, at, 4);
+  edit_disturb(edit, range);
+  program_wrap(&edit->program, range.from, range.to, (struct step){LOOP, .choice = below(TRIP_COUNTS)});
+  insert_jump(edit, at + 1, one_in(2) ? BREAK : CONTINUE);
+}
+
 static void return_from_a_helper(struct edit *edit) {
   const int at = edit_own_step(edit, WRITES);
   if (at < 0) return;
   const struct range range = edit_range_around(edit, at, 3);
   program_wrap(&edit->program, range.from, range.to, (struct step){one_in(4) ? LAMBDA : HELPER});
   insert_jump(edit, at + 1, RETURN);
+}
+
+// One copy in the text then serves two pairs, or joins the sides of different ones.
+static void reuse_a_helper(struct edit *edit) {
+  const int at = edit_own_step(edit, KIND(COPY)), own = edit_own_variable(edit);
+  if (at < 0) return;
+  const struct range range = edit_range_around(edit, at, 4);
+  struct step opener = {TWICE, {own, edit_other_variable(edit, own)}};
+  opener.exchanges_pairs = !one_in(3);
+  program_wrap(&edit->program, range.from, range.to, opener);
+  edit_disturb(edit, (struct range){range.from, range.to + 2});
 }
 
 static void read_during_cleanup(struct edit *edit) {
@@ -254,7 +273,9 @@ hazard *hazards_any(void) {
       repeat_in_a_loop,
       jump_away,
       jump_away,
+      jump_in_a_loop_of_its_own,
       return_from_a_helper,
+      reuse_a_helper,
       read_during_cleanup,
       swap_pointers,
       reassign_pointer,

@@ -157,6 +157,20 @@ static enum jump run_shadow(struct run *run, int opener) {
   return jump;
 }
 
+static void exchange(struct run *run, const struct step *step) {
+  for (int variable = COUNT; variable < VARIABLE_LIMIT; variable++) {
+    const int other = program_exchanged(step, variable);
+    if (other > variable) assign(run, &(struct step){SWAP, {variable, other}});
+  }
+}
+
+static void run_twice(struct run *run, int opener) {
+  for (int call = 0; call < 2; call++) {
+    run_part(run, opener + 1);
+    exchange(run, &run->program->steps[opener]);
+  }
+}
+
 static enum jump run_step(struct run *run, int at) {
   const struct step *step = &run->program->steps[at];
   switch (step->kind) {
@@ -166,6 +180,7 @@ static enum jump run_step(struct run *run, int at) {
   case GUARD: return run_guard(run, at);
   case LOOP: return run_loop(run, at);
   case SHADOW: return run_shadow(run, at);
+  case TWICE: run_twice(run, at); return NO_JUMP;
   case HELPER:
   case LAMBDA: run_part(run, at + 1); return NO_JUMP;
   case ALIAS:

@@ -15,6 +15,15 @@ bool program_omits(const struct program *program, const struct step *step) {
   return step->kind == RELEASE || (step->kind == COPY && pair_of(step->operands[1]) == pair);
 }
 
+int program_exchanged(const struct step *step, int variable) {
+  for (int i = 0; i < 2; i++) {
+    if (variable == step->operands[i]) return step->operands[1 - i];
+    if (step->exchanges_pairs && variable == other_side(step->operands[i]))
+      return other_side(step->operands[1 - i]);
+  }
+  return variable;
+}
+
 void program_insert(struct program *program, int at, struct step step) {
   assert(program->length < MOST_STEPS);
   memmove(&program->steps[at + 1], &program->steps[at], (size_t)(program->length++ - at) * sizeof step);
@@ -62,6 +71,8 @@ int program_find(const struct program *program, int from, int to, enum kind kind
 static variable_set used_by(const struct step *step) {
   variable_set used = step->extent == COUNTED || step->kind == RESIZE ? only(COUNT) : 0;
   for (int i = 0; i < MOST_OPERANDS; i++) used |= only(step->operands[i]);
+  if (step->exchanges_pairs)
+    used |= only(other_side(step->operands[0])) | only(other_side(step->operands[1]));
   return used;
 }
 

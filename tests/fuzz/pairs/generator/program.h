@@ -34,6 +34,7 @@ enum kind {
   LOOP,
   SHADOW, // declares its operand anew
   HELPER,
+  TWICE, // a helper that is called again, with its two operands in each other's place
   LAMBDA,
   ALIAS, // reaches its operand by another name
   OTHERWISE,
@@ -54,6 +55,7 @@ struct step {
   bool is_kernel;
   bool is_shifted; // a copy of one half comes from the other
   bool falls_through;
+  bool exchanges_pairs; // the other sides of the operands change places too
 };
 
 enum allocator { MALLOC, CALLOC, PINNED, NEW, VECTOR, DEVICE, SHARED };
@@ -79,6 +81,7 @@ struct program {
 static inline int host_of(int pair) { return 2 * pair; }
 static inline int device_of(int pair) { return 2 * pair + 1; }
 static inline int pair_of(int variable) { return variable / 2; }
+static inline int other_side(int variable) { return variable ^ 1; }
 static inline bool is_device(int variable) { return variable % 2; }
 static inline variable_set only(int variable) { return variable ? 1U << variable : 0; }
 static inline variable_set both_of(int pair) { return only(host_of(pair)) | only(device_of(pair)); }
@@ -90,6 +93,9 @@ static inline bool has_both_sides(const struct pair *pair) { return pair->role <
 enum allocator program_allocator(const struct program *program, int variable);
 // Whether a step is the release of a merged pair, or a copy that the merge removes.
 bool program_omits(const struct program *program, const struct step *step);
+
+// The variable that stands for another in the second call of a TWICE.
+int program_exchanged(const struct step *step, int variable);
 
 void program_insert(struct program *program, int at, struct step step);
 void program_append(struct program *program, struct step step);

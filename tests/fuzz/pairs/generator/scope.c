@@ -61,6 +61,12 @@ bool scope_is_plain(const struct scope *scope, int variable) {
   return scope->program->pairs[pair_of(variable)].is_plain;
 }
 
+bool scope_has_plain(const struct scope *scope, variable_set variables) {
+  for (int variable = COUNT; variable < VARIABLE_LIMIT; variable++)
+    if ((variables & only(variable)) && scope_is_plain(scope, variable)) return true;
+  return false;
+}
+
 void scope_define(const struct scope *scope, enum file file, const char *code) {
   struct text flat = {0}, laid_out = {0}, *target = &scope->files[file];
   text_print(&flat, "%s", code);

@@ -41,6 +41,7 @@ const char *scope_pointer(const struct scope *scope, int variable);
 // The type, ready for a name to follow.
 const char *scope_type(const struct scope *scope, int variable);
 bool scope_is_plain(const struct scope *scope, int variable);
+bool scope_has_plain(const struct scope *scope, variable_set variables);
 
 // Adds a definition to a file, unless it is there.
 void scope_define(const struct scope *scope, enum file file, const char *code);

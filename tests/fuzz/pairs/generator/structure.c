@@ -2,7 +2,8 @@
 
 static bool is_function_around(const struct program *program, int opener, int at) {
   const enum kind kind = program->steps[opener].kind;
-  return kind == HELPER || kind == LAMBDA || (kind == GUARD && at <= program_middle(program, opener));
+  return kind == HELPER || kind == TWICE || kind == LAMBDA ||
+         (kind == GUARD && at <= program_middle(program, opener));
 }
 
 int structure_jump_target(const struct program *program, int at, enum jump jump) {
@@ -47,6 +48,7 @@ static bool is_sound(const struct program *program, int at) {
   case BRANCH: return has_its_counter(program, at);
   case GUARD:
   case LAMBDA: return !program->is_c;
+  case TWICE: return first != second && !program_assigns(program, at, program_after(program, at));
   case ALIAS: return !(program_assigns(program, at, program_after(program, at)) & only(first));
   default: return true;
   }

@@ -28,6 +28,7 @@ const char *write_report(const struct scope *scope, int at);
 
 // write_functions.c: blocks that become functions.
 const char *write_helper(const struct scope *scope, int at);
+const char *write_two_calls(const struct scope *scope, int at);
 const char *write_lambda(const struct scope *scope, int at);
 const char *write_guard(const struct scope *scope, int at);
 // Puts the declarations that any function may need before its statements.

@@ -98,11 +98,13 @@ static const char *write_alias(const struct scope *scope, int at) {
 }
 
 static const char *(*const writers[END + 1])(const struct scope *, int at) = {
-    [ALLOCATE] = write_allocation, [RELEASE] = write_release, [COPY] = write_copy,   [CLEAR] = write_clear,
-    [COMPUTE] = write_computation, [REPORT] = write_report,   [WAIT] = write_wait,   [SWAP] = write_swap,
-    [ASSIGN] = write_assignment,   [RESIZE] = write_resize,   [JUMP] = write_jump,   [BRANCH] = write_branch,
-    [SWITCH] = write_switch,       [GUARD] = write_guard,     [LOOP] = write_loop,   [SHADOW] = write_shadow,
-    [HELPER] = write_helper,       [LAMBDA] = write_lambda,   [ALIAS] = write_alias,
+    [ALLOCATE] = write_allocation, [RELEASE] = write_release,     [COPY] = write_copy,
+    [CLEAR] = write_clear,         [COMPUTE] = write_computation, [REPORT] = write_report,
+    [WAIT] = write_wait,           [SWAP] = write_swap,           [ASSIGN] = write_assignment,
+    [RESIZE] = write_resize,       [JUMP] = write_jump,           [BRANCH] = write_branch,
+    [SWITCH] = write_switch,       [GUARD] = write_guard,         [LOOP] = write_loop,
+    [SHADOW] = write_shadow,       [HELPER] = write_helper,       [TWICE] = write_two_calls,
+    [LAMBDA] = write_lambda,       [ALIAS] = write_alias,
 };
 
 const char *write_statement(const struct scope *scope, int at) {

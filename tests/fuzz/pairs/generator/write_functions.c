@@ -1,5 +1,7 @@
 #include "write.h"
 
+#include <string.h>
+
 #include "../../concurrent/generator/chance.h"
 #include "structure.h"
 
@@ -92,23 +94,66 @@ static int result_of(const struct scope *scope, int opener, int end) {
   return program_find(scope->program, opener, end, JUMP) < 0 ? first->operands[0] : NONE;
 }
 
+static void define_helper(const struct function *function, const char *head, const char *body) {
+  const bool is_exported = function->inner.file != function->outer->file;
+  if (is_exported) scope_define(function->outer, HEADER, printed("%s;", head));
+  scope_define(function->outer, function->inner.file,
+               printed("%s%s { %s}", is_exported ? "" : "static ", head, body));
+}
+
+// Ways to call that hide the callee from a careless reader. $0 is the function, and $1 its arguments.
+static const char *any_call(const struct scope *scope, variable_set used) {
+  static const char *const hidden[] = {
+      "{ __typeof__(&$0) callee = $0; callee($1); } ",
+      "{ static __typeof__(&$0) callees[] = {NULL, $0}; callees[n > 0]($1); } "};
+  return !scope_has_plain(scope, used) && one_in(5) ? ANY_OF(hidden) : "$0($1); ";
+}
+
+// The parameters become the members of an object, and the body its method.
+static const char *write_method(const struct scope *scope, int at) {
+  const int end = program_after(scope->program, at);
+  struct function function = begin_function(scope, "; ");
+  pass_variables(&function, program_uses(scope->program, at, end), program_assigns(scope->program, at, end));
+  const char *body = finish_body(&function, at), *name = printed("Task%d_%u", at, scope->program->seed);
+  scope_define(scope, scope->file,
+               EXPAND(scope, "struct $0 { $1; void run() { $2} };", name, function.parameters, body));
+  return printed("{ %s task = {%s}; task.run(); } ", name, function.arguments);
+}
+
 const char *write_helper(const struct scope *scope, int at) {
   const struct program *program = scope->program;
   const int end = program_after(program, at), result = result_of(scope, at, end);
+  const variable_set used = program_uses(program, at, end);
+  if (!program->is_c && !scope_has_plain(scope, used) && one_in(4)) return write_method(scope, at);
   struct function function = begin_function(scope, ", ");
   if (one_in(3)) function.inner.file = OTHER_FILE;
-  pass_variables(&function, program_uses(program, at, end) & ~only(result),
-                 program_assigns(program, at, end));
+  pass_variables(&function, used & ~only(result), program_assigns(program, at, end));
   const char *local = result ? scope_name(scope, result) : "";
   if (result) function.inner.bindings[result] = (struct binding){local};
   const char *body = finish_body(&function, at), *name = printed("helper%d_%u", at, program->seed);
   if (result) body = EXPAND(scope, "$T *$0; $1return $0; ", local, body);
-  const char *head = EXPAND(scope, result ? "$T *$0($1)" : "void $0($1)", name, function.parameters);
-  const bool is_exported = function.inner.file != scope->file;
-  if (is_exported) scope_define(scope, HEADER, printed("%s;", head));
-  scope_define(scope, function.inner.file, printed("%s%s { %s}", is_exported ? "" : "static ", head, body));
-  return EXPAND(scope, result ? "$2 = $0($1); " : "$0($1); ", name, function.arguments,
-                scope->bindings[result].text);
+  define_helper(&function, EXPAND(scope, result ? "$T *$0($1)" : "void $0($1)", name, function.parameters),
+                body);
+  const char *call = result ? "$2 = $0($1); " : any_call(scope, used);
+  return EXPAND(scope, call, name, function.arguments, scope->bindings[result].text);
+}
+
+const char *write_two_calls(const struct scope *scope, int at) {
+  const variable_set used = program_uses(scope->program, at, program_after(scope->program, at));
+  struct function function = begin_function(scope, ", ");
+  if (one_in(3)) function.inner.file = OTHER_FILE;
+  const char *exchanged = function.arguments;
+  for (int variable = COUNT; variable < VARIABLE_LIMIT; variable++) {
+    if (!(used & only(variable))) continue;
+    pass_by_value(&function, variable, scope_name(scope, variable));
+    exchanged = printed("%s, %s", exchanged,
+                        scope_pointer(scope, program_exchanged(&scope->program->steps[at], variable)));
+  }
+  const size_t buffers_end = strlen(function.arguments);
+  const char *body = finish_body(&function, at), *name = printed("helper%d_%u", at, scope->program->seed);
+  define_helper(&function, printed("void %s(%s)", name, function.parameters), body);
+  return EXPAND(scope, "$0($1); $0($2$3); ", name, function.arguments, exchanged,
+                function.arguments + buffers_end);
 }
 
 const char *write_lambda(const struct scope *scope, int at) {
@@ -121,9 +166,17 @@ const char *write_lambda(const struct scope *scope, int at) {
   return printed("{ auto action%d = %s { %s}; action%d(); } ", at, head, write_part(scope, at + 1), at);
 }
 
+// With no jump to skip it, a call at the end does what a destructor would.
+static const char *write_late_lambda(const struct scope *scope, int at) {
+  const char *deferred = write_part(scope, at + 1),
+             *between = write_part(scope, program_middle(scope->program, at) + 1);
+  return printed("{ auto later%d = [&]() { %s}; %slater%d(); } ", at, deferred, between, at);
+}
+
 // The destructor must see each variable as it is when the block is left, so none is passed by value.
 const char *write_guard(const struct scope *scope, int at) {
-  const int middle = program_middle(scope->program, at);
+  const int middle = program_middle(scope->program, at), end = program_after(scope->program, at);
+  if (program_find(scope->program, middle, end, JUMP) < 0 && one_in(3)) return write_late_lambda(scope, at);
   struct function function = begin_function(scope, "; ");
   pass_variables(&function, program_uses(scope->program, at, middle), ~0U);
   const char *body = finish_body(&function, at), *name = printed("Guard%d_%u", at, scope->program->seed);
