@@ -56,9 +56,19 @@ static void end_statement(struct draft *draft, tokens all, const struct token *n
   draft_note(draft, name->begin, format("%s now needs its semicolon", name->text));
 }
 
+// #include <sm_11_atomic_functions.h>  ->  #include <cuda_runtime.h>
+static void port_toolkit_header(struct draft *draft, const struct token *header) {
+  if (!is_among(path_in(header),
+                "sm_11_atomic_functions.h sm_12_atomic_functions.h sm_13_double_functions.h"))
+    return;
+  draft_replace(draft, header->begin, header->end, "<cuda_runtime.h>");
+  draft_note(draft, header->begin, format("%s is now part of cuda_runtime.h", path_in(header)));
+}
+
 void port_includes(struct draft *draft, tokens all) {
   bool uses_sdk = false;
   EACH(token, all) {
+    if (token->is_header) port_toolkit_header(draft, token);
     if (!token->is_header || !(is_stand_in(token) || names_sdk_header(draft, all, token))) continue;
     redirect(draft, token);
     uses_sdk = true;

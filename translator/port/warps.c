@@ -9,6 +9,8 @@ static const struct {
     {"__shfl __shfl_up __shfl_down __shfl_xor", 2, 3},
 };
 
+static const char plain_headers[] = "<std* <math.h> <string.h> <assert.h> <time.h> <cuda*";
+
 // The old forms took whichever threads were active. A full mask would hang in a branch that some skip.
 static void add_mask(struct draft *draft, const struct token *name, const char *current) {
   draft_replace(draft, name->begin, name->end, current);
@@ -28,22 +30,24 @@ static void port_intrinsic(struct draft *draft, tokens all, const struct token *
   }
 }
 
-// any(p)  ->  __any_sync(__activemask(), p)
-static void port_short_vote(struct draft *draft, tokens all, const struct token *name) {
-  const bool is_declared = token_is_name(name - 1) && !token_is(name - 1, "return");
-  if (is_declared || token_is(name - 1, "::") || token_count_arguments(name + 1) != 1 ||
-      tokens_define(all, name->text))
-    return;
-  add_mask(draft, name, format("__%s_sync", name->text));
+// Libraries have functions of these names too, so the file must take nothing from one.
+static bool is_short_intrinsic(tokens all, const struct token *name) {
+  if (!is_among(name->text, "any all syncthreads") || token_is(name - 1, "::")) return false;
+  if (token_is_name(name - 1) && !is_among(name[-1].text, "return else")) return false;
+  EACH(token, all)
+    if (token->is_header && !is_sdk_include(token) && !is_among(token->text, plain_headers)) return false;
+  return tokens_mention(all, "__global__") && !tokens_mention(all, "using") &&
+         !tokens_define(all, name->text);
 }
 
-// Vector libraries have an any and an all too.
-static bool may_have_short_votes(tokens all) {
-  EACH(token, all)
-    if (token->is_header && !is_sdk_include(token) &&
-        !is_among(token->text, "<std* <math.h> <string.h> <assert.h> <cuda*"))
-      return false;
-  return tokens_mention(all, "__global__") && !tokens_mention(all, "using");
+// any(p)  ->  __any_sync(__activemask(), p)
+static void port_short_intrinsic(struct draft *draft, const struct token *name) {
+  if (token_is(name, "syncthreads")) {
+    draft_insert(draft, name->begin, "__");
+    draft_note(draft, name->begin, "syncthreads is now __syncthreads");
+  } else if (token_count_arguments(name + 1) == 1) {
+    add_mask(draft, name, format("__%s_sync", name->text));
+  }
 }
 
 static bool is_branch_for_one_warp(const struct token *at) {
@@ -68,8 +72,7 @@ void port_warps(struct draft *draft, tokens all) {
   EACH(token, all) {
     const bool is_call = token_is(token + 1, "(") && !token_is_member(token);
     if (is_call && starts_with(token->text, "__")) port_intrinsic(draft, all, token);
-    if (is_call && is_among(token->text, "any all") && may_have_short_votes(all))
-      port_short_vote(draft, all, token);
+    if (is_call && is_short_intrinsic(all, token)) port_short_intrinsic(draft, token);
     if (has_shared_memory && is_branch_for_one_warp(token) &&
         reads_neighbours_unsynced(token_partner(token + 1) + 1))
       draft_note(draft, token->begin,

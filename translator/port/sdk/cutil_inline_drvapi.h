@@ -47,6 +47,37 @@ CUTIL_FUNCTION int cutilDrvGetMaxGflopsDeviceId(void) {
 
 CUTIL_FUNCTION int cutilDrvGetMaxGflopsGraphicsDeviceId(void) { return cutilDrvGetMaxGflopsDeviceId(); }
 
+// Says which device it is.
+CUTIL_FUNCTION CUdevice cutil_driver_device(int number) {
+  CUdevice device = 0;
+  char name[256];
+  cutilDrvSafeCall(cuDeviceGet(&device, number));
+  cutilDrvSafeCall(cuDeviceGetName(name, sizeof name, device));
+  printf("Running on device %d, %s\n", number, name);
+  return device;
+}
+
+// Returns the number in -device=N, or 0. It is negated if there is no such device.
+CUTIL_FUNCTION int cutilDeviceInitDrv(int argc, char **argv) {
+  const int number = cutil_wanted_device(argc, (const char **)argv);
+  int count = 0;
+  cutilDrvSafeCall(cuInit(0));
+  cutilDrvSafeCall(cuDeviceGetCount(&count));
+  if (number < count) return number;
+  fprintf(stderr, "there is no device %d; the last is %d\n", number, count - 1);
+  return -number;
+}
+
+// The device of -device=N, or the fastest.
+CUTIL_FUNCTION CUdevice cutilChooseCudaDeviceDrv(int argc, char **argv, int *number) {
+  const int chosen = cutCheckCmdLineFlag(argc, (const char **)argv, "device")
+                         ? cutilDeviceInitDrv(argc, argv)
+                         : cutilDrvGetMaxGflopsDeviceId();
+  if (chosen < 0) exit(EXIT_FAILURE);
+  if (number) *number = chosen;
+  return cutil_driver_device(chosen);
+}
+
 CUTIL_FUNCTION int cutilDrvCudaDevCapabilities(int major, int minor, int device) {
   return cutil_driver_capability(device) >= major * 10 + minor;
 }
