@@ -11,10 +11,11 @@ given() {
   cat >"in/$1"
 }
 
-# Converts the tree, and checks that a second time changes nothing. A project that fails is still ported.
+# Converts the tree, and checks that a second time changes nothing. The tree needs a program.
 port() {
-  adsm-convert in -o out >report 2>&1 || true
-  adsm-convert out -o again >/dev/null 2>&1 || true
+  echo 'int main() { return cudaDeviceSynchronize(); }' | given main.cu
+  adsm-convert in -o out >report
+  adsm-convert out -o again
   diff -r out again
 }
 
@@ -56,10 +57,10 @@ becomes() { diff - "out/$1"; }
 }
 
 @test "only code is ported, and its bytes and layout stay" {
-  local kept=$'// cudaThreadExit caf\351 \\\r\n cudaThreadExit\r\nchar *s = "cudaThreadExit"; /* #include <cutil.h> */\r\n'
-  printf '\357\273\277%s#define END  cudaThreadExit ()\r\nint f(cudaDeviceProp *p) { return p->computeMode; }' "$kept" | given a/b.h
+  local kept=$'// cudaThreadExit caf\351 \\\r\n cudaThreadExit\r\n/* #include <cutil.h> */\r\n'
+  printf '\357\273\277%s#define END  log("cudaThreadExit"), cudaThreadExit ()\r\nint f(cudaDeviceProp *p) { return p->computeMode; }' "$kept" | given a/b.h
   port
-  printf '\357\273\277%s#include "../adsm-sdk/removed_properties.h"\r\n#define END  cudaDeviceReset ()\r\n%s' "$kept" \
+  printf '\357\273\277%s#include "../adsm-sdk/removed_properties.h"\r\n#define END  log("cudaThreadExit"), cudaDeviceReset ()\r\n%s' "$kept" \
     'int f(cudaDeviceProp *p) { return cutilDeviceAttribute(p, cudaDevAttrComputeMode); }' | becomes a/b.h
 }
 
@@ -151,7 +152,7 @@ void bind(cudaArray *array, int *memory) {
   cudaBindTextureToArray(image, array);
   cudaBindTexture(0, &table, memory, &table.channelDesc, 16);
   cudaBindSurfaceToArray(canvas, array);
-  cudaUnbindTexture(table);
+  cudaUnbindTexture(spare);
 }
 END
   echo 'extern texture<float, 1, cudaReadModeElementType> elsewhere;' | given shared.h

@@ -142,7 +142,7 @@ static void port_word(struct draft *draft, struct word word) {
   port_shared_rules(draft, word);
 }
 
-// A word starts after a blank, or after the sign of an assignment.
+// A word starts after a blank, even in one of Make's functions, or after the sign of an assignment.
 void port_makefile(struct draft *draft) {
   for (const char *at = draft->original.bytes; *at;) {
     const struct word word = word_at(at);
@@ -154,7 +154,7 @@ void port_makefile(struct draft *draft) {
     else if (*sign == '=')
       at = sign + 1;
     else if (*word.text)
-      port_word(draft, word), at = word.end;
+      port_word(draft, word), at += strcspn(word.text, " \t");
     else
       at++;
   }
