@@ -1,5 +1,7 @@
 #include "reading.h"
 
+#include <string.h>
+
 #include "branches.h"
 #include "dialect.h"
 
@@ -58,4 +60,14 @@ struct program *reading_as_written(struct parse parse, const char **error) {
   }
   *error = "libclang keeps taking other branches than the compiler";
   return NULL;
+}
+
+bool reading_device_side_differs(const struct program *program) {
+  bool has_kernel = false, asks = false;
+  EACH(function, program->functions) has_kernel |= (*function)->is_kernel;
+  EACH(source, program->sources) {
+    const char *text = dialect_respell((*source)->original).bytes;
+    asks |= strstr(text, "__CUDA_ARCH") || strstr(text, "NV_IF_") || strstr(text, "NV_DISPATCH_TARGET");
+  }
+  return has_kernel && asks;
 }

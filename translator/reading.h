@@ -11,4 +11,7 @@ struct program *reading_again(struct parse parse, const struct program *earlier,
 // The program's record of a file that another parse has read, or NULL.
 const struct source *reading_same_file(const struct program *program, const struct source *source);
 
+// Whether kernels may have code that a parse of the host's side does not show.
+bool reading_device_side_differs(const struct program *program);
+
 #endif

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "dialect.h"
 #include "macros.h"
 #include "nesting.h"
 #include "plan/plan.h"
@@ -20,16 +19,6 @@ static void analyse(const struct program *program) {
   analyse_uses(program);
   analyse_privacy(program);
   analyse_effects(program);
-}
-
-static bool device_side_differs(const struct program *program) {
-  bool has_kernel = false, asks = false;
-  EACH(function, program->functions) has_kernel |= (*function)->is_kernel;
-  EACH(source, program->sources) {
-    const char *text = dialect_respell((*source)->original).bytes;
-    asks |= strstr(text, "__CUDA_ARCH") || strstr(text, "NV_IF_") || strstr(text, "NV_DISPATCH_TARGET");
-  }
-  return has_kernel && asks;
 }
 
 static void parse_device_side(struct job *job, const struct program *host) {
@@ -141,7 +130,8 @@ static struct translation run_passes(const struct request *request) {
   const struct program *program =
       reading_as_written((struct parse){.request = request}, &translation.failure);
   if (translation.failure) return translation;
-  if (request->language == LANGUAGE_CUDA && device_side_differs(program)) parse_device_side(&job, program);
+  if (request->language == LANGUAGE_CUDA && reading_device_side_differs(program))
+    parse_device_side(&job, program);
 
   struct plan plan = plan_through_macros(&job, program);
   translation.remarks = remarks_of(&plan);

@@ -45,6 +45,21 @@ struct type {
   struct record *record;
 };
 
+// Where something is written. Unlike a span it reaches into a macro's arguments; what comes from a macro's
+// body is at the macro's name. Only a parse that asks for anchors has them, and the members that say so.
+struct anchor {
+  struct source *source;
+  unsigned start, name;
+};
+
+struct field {
+  const char *name, *identity;
+  const struct type *type;
+  long long offset;
+  struct anchor anchor;
+  struct node *initializer; // or NULL
+};
+
 struct record {
   const char *name;
   const char *header; // of an incomplete one
@@ -66,12 +81,15 @@ struct record {
   types parts;                    // bases, then fields
   size_t base_count;
   types template_arguments;
+  LIST(struct field *) fields; // with anchors
+  struct function *destructor; // with anchors: the user's own, or NULL
 };
 
 enum storage { STORAGE_LOCAL, STORAGE_PARAMETER, STORAGE_STATIC, STORAGE_EXTERNAL };
 
 struct variable {
   const char *name;
+  const char *identity; // with anchors: the same in every file, unless it is a local
   const struct type *type;
   enum storage storage;
   struct function *owner; // of a local or parameter
@@ -182,12 +200,16 @@ struct node {
   enum node_kind kind;
   const struct type *type;
   struct span span;
+  struct anchor anchor;
   struct node *parent;
   size_t place; // among its parent's kids
   LIST(struct node *) kids;
   const char *name; // an operator, a member, the kind of an unknown node, or an asm statement's text
 
+  const char *label; // of a goto or a label; "default" for that case
+
   struct variable *variable;
+  const struct field *field; // with anchors: of a member, or of the holder of its initialiser
   struct function *function; // named, called or defined by a lambda
 
   // Calls.

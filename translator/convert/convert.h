@@ -22,11 +22,13 @@ struct pair_outcome {
   const char *reason; // of a kept pair: a sentence about this one
 };
 
+typedef LIST(struct pair_outcome) pair_outcomes;
+
 struct conversion {
   const char *failure; // why nothing could be done, or NULL
   replacements files;  // those that changed
   strings read;        // every file of the user's that the program is made of
-  LIST(struct pair_outcome) merged, kept;
+  pair_outcomes merged, kept;
   unsigned copies_removed;
 };
 

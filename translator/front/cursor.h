@@ -13,11 +13,12 @@ struct front {
   CXTranslationUnit unit;
   const struct precompiled *precompiled;
   struct program *program;
-  struct map sources, families, types, records, variables, functions, macros;
+  struct map sources, families, types, records, variables, functions, fields, macros;
   struct function *function; // whose body is being built
   cursors unlowered;         // fields and variables whose initialisers only their uses lead to
   struct map lowered;
   bool declares_placement_new; // of the user's own, outside any class
+  bool wants_anchors;
   unsigned depth;
 };
 extern struct front front;
@@ -44,6 +45,7 @@ enum family family_of(CXCursor cursor);
 const char *header_of(CXCursor cursor);
 struct source *source_of(CXFile file);
 struct span span_of(CXCursor cursor);
+struct anchor anchor_of(CXCursor cursor);
 // Where the cursor's own token is written, which may be in a macro's definition. NULL if not in a user's
 // file.
 struct source *spelled_token(CXCursor cursor, size_t *index);
@@ -55,6 +57,7 @@ struct macro *files_read_macro(CXCursor definition);
 
 // records.c
 struct record *record_of(CXType type);
+struct field *field_of(CXCursor declaration); // NULL without anchors
 bool field_has_no_address(CXCursor field);
 
 // types.c

@@ -37,6 +37,8 @@ struct variable *variable_of(CXCursor declaration) {
   struct variable *variable = *slot = NEW(struct variable);
   variable->name = cursor_name(declaration);
   variable->storage = storage_of(declaration);
+  if (front.wants_anchors && variable->storage >= STORAGE_STATIC)
+    variable->identity = take_string(clang_getCursorUSR(declaration));
   variable->is_pack = is_pack(declaration);
   variable->is_deduced = clang_getCursorType(declaration).kind == CXType_Auto;
   variable->type = type_of(clang_getCursorType(declaration));
@@ -182,6 +184,8 @@ static void add_initializers(struct node *body, cursors children) {
     if (!cursor_is_expression(*child)) continue;
     struct node *stored = node_new(NODE_LIST, *child);
     stored->is_holder = true;
+    if (child > children.items && child[-1].kind == CXCursor_MemberRef)
+      stored->field = field_of(clang_getCursorReferenced(child[-1]));
     node_add(stored, lower(*child));
     node_add(body, stored);
   }
@@ -277,8 +281,9 @@ static void lower_field(CXCursor field) {
   if (front.request->language == LANGUAGE_C || !is_first_visit(field)) return;
   const cursors operands = cursor_operands(field);
   // An expression that ends sooner than the field is part of its type.
-  if (operands.count && span_of(LAST(operands)).end == span_of(field).end)
-    lower_loose(field, lower, LAST(operands));
+  if (!operands.count || span_of(LAST(operands)).end != span_of(field).end) return;
+  lower_loose(field, lower, LAST(operands));
+  if (front.wants_anchors) field_of(field)->initializer = kid(LAST(front.program->functions)->body, 0);
 }
 
 void lower_the_rest(void) {

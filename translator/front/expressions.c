@@ -120,6 +120,7 @@ static struct node *lower_member(CXCursor cursor) {
   node->is_alias = type_of(clang_getCursorType(member))->kind == TYPE_REFERENCE;
   node->has_no_address = field_has_no_address(member);
   node->offset = offset_in(base->type, member);
+  node->field = field_of(member);
   return node;
 }
 
@@ -304,6 +305,12 @@ static struct node *lower_new(CXCursor cursor) {
   return node;
 }
 
+static struct node *lower_delete(CXCursor cursor) {
+  struct node *node = node_with(NODE_OPERANDS, cursor, cursor_children(cursor));
+  node->name = "delete";
+  return node;
+}
+
 static struct node *lower_typeid(CXCursor cursor) {
   struct node *node = node_with(NODE_OPERANDS, cursor, cursor_operands(cursor));
   const bool may_read =
@@ -411,7 +418,7 @@ static const struct row {
     {CXCursor_CXXParenListInitExpr, .to = NODE_LIST},
     {CXCursor_CXXThrowExpr, .to = NODE_THROW},
     {CXCursor_StmtExpr, .to = NODE_OPERANDS},
-    {CXCursor_CXXDeleteExpr, .to = NODE_OPERANDS},
+    {CXCursor_CXXDeleteExpr, .lower = lower_delete},
     {CXCursor_BuiltinBitCastExpr, .to = NODE_OPERANDS},
 };
 

@@ -159,6 +159,16 @@ struct span span_of(CXCursor cursor) {
   return (struct span){source, begin, use ? use->end : end};
 }
 
+struct anchor anchor_of(CXCursor cursor) {
+  struct anchor anchor = {0};
+  if (!front.wants_anchors) return anchor;
+  CXFile file = NULL;
+  clang_getFileLocation(clang_getRangeStart(clang_getCursorExtent(cursor)), NULL, NULL, NULL, &anchor.start);
+  clang_getFileLocation(clang_getCursorLocation(cursor), &file, NULL, NULL, &anchor.name);
+  anchor.source = source_of(file);
+  return anchor;
+}
+
 struct source *spelled_token(CXCursor cursor, size_t *index) {
   CXFile file = NULL;
   unsigned offset = 0;

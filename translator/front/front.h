@@ -8,7 +8,8 @@ struct parse {
   const struct request *request;
   const char *architecture; // the value of __CUDA_ARCH__, or NULL for the host's side
   replacements files;       // what libclang reads in place of these files
-  bool ignores_shared;      // __shared__ means nothing, so only the host's code can be trusted
+  bool wants_anchors;
+  bool ignores_shared; // __shared__ means nothing, so only the host's code can be trusted
 };
 
 // Builds the program even if there are errors, of which `*error` is the first. Returns NULL if

@@ -68,6 +68,7 @@ static struct program *parse_and_lower(const struct parse *parse, const char **e
   front = (struct front){.request = parse->request,
                          .unit = run_clang(parse, arguments),
                          .precompiled = precompiled,
+                         .wants_anchors = parse->wants_anchors,
                          .program = NEW(struct program)};
   *error = front.unit ? first_error() : "libclang failed";
   if (!front.unit || !source_of(clang_getFile(front.unit, parse->request->path))) {

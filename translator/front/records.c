@@ -26,6 +26,19 @@ static void contain(struct record *record, const struct record *part) {
   record->has_references |= part->has_references;
 }
 
+struct field *field_of(CXCursor declaration) {
+  if (!front.wants_anchors) return NULL;
+  void **slot = cursor_slot(&front.fields, declaration);
+  if (*slot) return *slot;
+  struct field *field = *slot = NEW(struct field);
+  field->name = cursor_name(declaration);
+  field->identity = take_string(clang_getCursorUSR(declaration));
+  field->offset = clang_Cursor_getOffsetOfField(declaration) / 8;
+  field->anchor = anchor_of(declaration);
+  field->type = type_of(clang_getCursorType(declaration));
+  return field;
+}
+
 static enum CXVisitorResult add_part(CXCursor part, CXClientData data) {
   struct record *record = data;
   const struct type *type = type_of(clang_getCursorType(part));
@@ -40,6 +53,8 @@ static enum CXVisitorResult add_part(CXCursor part, CXClientData data) {
   record->has_odd_fields |= !is_base && field_has_no_address(part);
   // This is the only way to the default member initialisers of a template's instantiation.
   if (!is_base) PUSH(front.unlowered, part);
+  struct field *field = is_base ? NULL : field_of(part);
+  if (field) PUSH(record->fields, field);
   return CXVisit_Continue;
 }
 
@@ -73,6 +88,7 @@ static bool is_called_by_libraries(CXCursor method) {
 static void note_users_method(struct record *record, CXCursor method) {
   const enum type_kind result = kind_of_type(clang_getCursorResultType(method));
   record->has_unseen_code |= method.kind == CXCursor_Destructor && is_busy(method);
+  if (method.kind == CXCursor_Destructor && front.wants_anchors) record->destructor = function_of(method);
   record->has_busy_specials |= is_special(method) && is_busy(method);
   record->lends_memory |= is_called_by_libraries(method) &&
                           (result == TYPE_REFERENCE || (result == TYPE_POINTER && !record->is_closure));

@@ -11,6 +11,7 @@ struct node *node_new(enum node_kind kind, CXCursor cursor) {
   node->name = "";
   node->type = cursor_is_expression(cursor) ? type_of(clang_getCursorType(cursor)) : &no_type;
   node->span = span_of(cursor);
+  node->anchor = anchor_of(cursor);
   return node;
 }
 
@@ -123,6 +124,7 @@ static struct node *lower_label(CXCursor cursor) {
     parts = cursor_children(LAST(parts));
   struct node *node = node_new(NODE_LABEL, cursor);
   node->name = cursor.kind == CXCursor_LabelStmt ? "label" : "case";
+  node->label = cursor.kind == CXCursor_DefaultStmt ? "default" : cursor_name(cursor);
   if (parts.count) node_add(node, lower(LAST(parts)));
   return node;
 }
@@ -160,6 +162,7 @@ static struct node *lower_statement(CXCursor cursor) {
     if (plain[i].from != cursor.kind) continue;
     struct node *node = node_with(plain[i].to, cursor, cursor_children(cursor));
     node->name = plain[i].name;
+    if (cursor.kind == CXCursor_GotoStmt) node->label = cursor_name(cursor_children(cursor).items[0]);
     return node;
   }
   switch (cursor.kind) {

@@ -1,0 +1,216 @@
+// Tries the ways to merge each pair, best first.
+#include "merge.h"
+
+static const struct way ways[] = {
+    {.allocates = HOST, .frees = HOST, .renames = true, .named = HOST},
+    {.allocates = HOST, .frees = DEVICE, .renames = true, .named = HOST},
+    {.allocates = DEVICE, .frees = HOST, .renames = true, .named = HOST},
+    {.allocates = DEVICE, .frees = DEVICE, .renames = true, .named = HOST},
+    {.allocates = DEVICE, .frees = HOST, .renames = true, .named = DEVICE},
+    {.allocates = DEVICE, .frees = DEVICE, .renames = true, .named = DEVICE},
+    {.allocates = HOST, .frees = HOST, .named = HOST},
+    {.allocates = HOST, .frees = DEVICE, .named = HOST},
+    {.allocates = DEVICE, .frees = HOST, .named = DEVICE},
+    {.allocates = DEVICE, .frees = DEVICE, .named = DEVICE},
+};
+
+static bool has_object(const struct pair *pair, const struct object *object) {
+  return pair->object[HOST] == object || pair->object[DEVICE] == object;
+}
+
+static bool has_event(const struct pair *pair, const struct event *event) {
+  if (event->kind != EVENT_COPY) return has_object(pair, event->place.object);
+  EACH(copy, pair->copies)
+    if (*copy == event) return true;
+  return false;
+}
+
+static struct pair *pair_with(pairs among, const struct event *event) {
+  EACH(pair, among)
+    if (!(*pair)->obstacle.cause && !(*pair)->is_merged && has_event(*pair, event)) return *pair;
+  return NULL;
+}
+
+// A vector's end has no text.
+static events edited_events(const struct pair *pair) {
+  events all = {0};
+  EACH(copy, pair->copies) PUSH(all, *copy);
+  for (enum side side = HOST; side < SIDE_COUNT; side++)
+    EACH(event, pair->object[side]->events)
+      if ((*event)->kind == EVENT_ALLOCATE ||
+          ((*event)->kind == EVENT_FREE && pair->object[side]->origin != ORIGIN_VECTOR))
+        PUSH(all, *event);
+  return all;
+}
+
+static struct obstacle serves_others(const struct node *at) {
+  return (struct obstacle){CAUSE_SHARED_CODE, at, "this line also runs for buffers that stay apart"};
+}
+
+static struct obstacle gather(struct merge *merge, pairs all) {
+  for (size_t i = 0; i < merge->pairs.count; i++) {
+    const events own = edited_events(merge->pairs.items[i]);
+    EACH(event, own) {
+      const events siblings = trace_at((*event)->node);
+      EACH(sibling, siblings) {
+        if ((*sibling)->kind != (*event)->kind || pair_with(merge->pairs, *sibling)) continue;
+        struct pair *pair = pair_with(all, *sibling);
+        if (!pair) return serves_others((*event)->node);
+        PUSH(merge->pairs, pair);
+      }
+    }
+  }
+  return (struct obstacle){0};
+}
+
+// A host buffer may meet a device buffer of each call of a helper, but otherwise a buffer has one partner.
+static struct obstacle check_partners(const struct pair *pair, const struct merge *merge, pairs all) {
+  for (enum side side = HOST; side < SIDE_COUNT; side++) {
+    const struct pair *rival = NULL;
+    EACH(each, all)
+      if ((*each)->is_merged && has_object(*each, pair->object[side])) rival = *each;
+    EACH(each, merge->pairs)
+      if (side == DEVICE && *each != pair && has_object(*each, pair->object[side])) rival = *each;
+    if (rival)
+      return (struct obstacle){
+          CAUSE_TAKEN, pair->copies.items[0]->node,
+          format("%s goes with %s instead", pair->name[side], rival->name[other_side(side)])};
+  }
+  return (struct obstacle){0};
+}
+
+static bool ever_follows_work(const struct event *event) {
+  const events siblings = trace_at(event->node);
+  EACH(sibling, siblings)
+    if ((*sibling)->kind == event->kind && (*sibling)->follows_work) return true;
+  return false;
+}
+
+// A queued copy to pageable memory waits for its stream all the same. Waiting for more than the call did
+// could wait for ever.
+static struct change removal_of(const struct event *event, const struct pair *pair) {
+  const struct change wait = {CHANGE_WAIT, event->node,
+                              .text =
+                                  trace.has_independent_streams ? "cudaStreamSynchronize(0)" : "adsmSync()"};
+  const bool blocks = event->kind == EVENT_COPY
+                          ? !event->is_queued
+                          : event->kind == EVENT_FREE && event->place.object == pair->object[DEVICE];
+  const bool waits_for_stream = event->is_queued && pointers_whole(event->to) == pair->object[HOST] &&
+                                pair->object[HOST]->origin != ORIGIN_PINNED;
+  if (!(blocks || waits_for_stream) || !ever_follows_work(event))
+    return (struct change){CHANGE_DROP, .node = event->node};
+  return blocks ? wait : (struct change){CHANGE_WAIT, .node = event->node};
+}
+
+static struct change change_for(const struct event *event, const struct pair *pair, struct way way,
+                                const struct naming *naming) {
+  if (event->kind == EVENT_ALLOCATE && event->place.object == pair->object[way.allocates])
+    return (struct change){CHANGE_SHARE, event->node, .model = pair->object[DEVICE]->allocation->node};
+  if (event->kind == EVENT_ALLOCATE && !way.renames)
+    return (struct change){CHANGE_ALIAS, event->node, .text = naming->text};
+  if (event->kind == EVENT_FREE && event->place.object == pair->object[way.frees])
+    return (struct change){CHANGE_FREE, .node = event->node};
+  return removal_of(event, pair);
+}
+
+static struct obstacle check_claims(const struct merge *merge) {
+  EACH(change, merge->changes) {
+    const bool is_use = change->kind == CHANGE_RENAME && change->node->anchor.name == change->anchor.name;
+    const events siblings = is_use || change->kind == CHANGE_UNDECLARE ? trace_at(change->node) : (events){0};
+    EACH(sibling, siblings)
+      if (!map_get(&merge->claimed, (const void *)sibling, sizeof(struct event *)))
+        return serves_others(change->node);
+  }
+  return (struct obstacle){0};
+}
+
+static bool suits(struct way way, const struct merge *merge) {
+  const bool is_all_hosts = way.allocates == HOST && way.frees == HOST;
+  EACH(pair, merge->pairs) {
+    if ((*pair)->object[HOST]->origin == ORIGIN_VECTOR && !is_all_hosts) return false;
+    EACH(other, merge->pairs)
+      if (other != pair && (*other)->object[HOST] == (*pair)->object[HOST] && !is_all_hosts) return false;
+  }
+  return true;
+}
+
+struct attempt {
+  struct obstacle found;
+  enum { STAGE_NAMES, STAGE_TEXT, STAGE_PROOF } stage;
+};
+
+static struct attempt try_way(struct merge *merge, struct way way) {
+  const size_t count = merge->pairs.count;
+  struct naming *namings = allocate(count * sizeof *namings);
+  size_t *starts = allocate((count + 1) * sizeof *starts);
+  struct obstacle found = {0};
+  merge->changes = (changes){0};
+  merge->claimed = (struct map){0};
+  for (size_t i = 0; i < count && !found.cause; i++) {
+    const struct pair *pair = merge->pairs.items[i];
+    const events own = edited_events(pair);
+    found = names_plan(pair, way, merge, &namings[i]);
+    EACH(event, own) PUSH(merge->changes, change_for(*event, pair, way, &namings[i]));
+    starts[i + 1] = merge->changes.count;
+  }
+  if (!found.cause) found = check_claims(merge);
+  if (found.cause) return (struct attempt){found, STAGE_NAMES};
+
+  patches made = {0};
+  found = rewrite(&merge->changes, &made);
+  for (size_t i = 0; i < count && !found.cause; i++)
+    found = names_check(&namings[i], merge->changes.items + starts[i], merge->changes.items + starts[i + 1],
+                        &made);
+  if (found.cause) return (struct attempt){found, STAGE_TEXT};
+
+  for (size_t i = 0; i < count && !found.cause; i++)
+    found = prove(merge->pairs.items[i], merge, way, &namings[i], &made);
+  return (struct attempt){found, STAGE_PROOF};
+}
+
+static bool is_freed(const struct merge *merge, enum side side) {
+  EACH(event, merge->pairs.items[0]->object[side]->events)
+    if ((*event)->kind == EVENT_FREE) return true;
+  return false;
+}
+
+// The obstacle that is reported is the first of those that stop a way at the latest stage.
+static struct obstacle try_ways(struct merge *merge) {
+  struct attempt best = {0};
+  for (size_t i = 0; i < COUNT_OF(ways); i++) {
+    struct way way = ways[i];
+    if (!is_freed(merge, HOST)) way.frees = other_side(way.frees);
+    if (!suits(way, merge)) continue;
+    const struct attempt attempt = try_way(merge, way);
+    if (!attempt.found.cause) return attempt.found;
+    if (!best.found.cause || attempt.stage > best.stage) best = attempt;
+  }
+  return best.found;
+}
+
+static struct obstacle plan(struct merge *merge, pairs all) {
+  const struct pair *first = merge->pairs.items[0];
+  struct obstacle found = prove(first, merge, (struct way){0}, NULL, NULL);
+  if (!found.cause) found = gather(merge, all);
+  for (size_t i = 0; i < merge->pairs.count && !found.cause; i++) {
+    const struct pair *pair = merge->pairs.items[i];
+    found = check_partners(pair, merge, all);
+    if (!found.cause && merge->pairs.count > 1) found = prove(pair, merge, (struct way){0}, NULL, NULL);
+    if (found.cause && pair != first) found = serves_others(first->copies.items[0]->node);
+  }
+  return found.cause ? found : try_ways(merge);
+}
+
+merges plans_make(pairs all) {
+  merges made = {0};
+  EACH(each, all) {
+    if ((*each)->obstacle.cause || (*each)->is_merged) continue;
+    struct merge *merge = NEW(struct merge);
+    PUSH(merge->pairs, *each);
+    (*each)->obstacle = plan(merge, all);
+    if ((*each)->obstacle.cause) continue;
+    EACH(pair, merge->pairs) (*pair)->is_merged = true;
+    PUSH(made, merge);
+  }
+  return made;
+}
