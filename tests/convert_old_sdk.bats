@@ -24,7 +24,7 @@ becomes() { diff - "out/$1"; }
 
 @test "an example builds with the SDK's own rules, and passes or fails by its result" {
   run -0 adsm-convert "$MOCK" -o out
-  contains "$output" 'scale.cu:36: ported: cudaThreadSynchronize is now cudaDeviceSynchronize'
+  contains "$output" 'scale.cu:37: ported: cudaThreadSynchronize is now cudaDeviceSynchronize'
   cmp "$MOCK/C/common/inc/cutil_inline.h" out/C/common/inc/cutil_inline.h
   cd out/C/src/scale
   make -s emu=1 CUDA_INSTALL_PATH="$TOOLKIT"
@@ -34,6 +34,8 @@ becomes() { diff - "out/$1"; }
   contains "$output" '&&&& FAILED scale -factor=4'
   run -1 ./scale -oversize
   contains "$output" 'scale: CUDA error'
+  run -1 ./scale -factor=-1
+  contains "$output" 'scale.cu:12: a condition does not hold'
   run -1 ./scale -device=5
   contains "$output" 'no device 5'
 }

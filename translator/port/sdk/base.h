@@ -11,6 +11,11 @@
 // The linker keeps one of these for the whole program.
 #define CUTIL_ONE_COPY __attribute__((weak))
 #define CUTIL_UNUSED __attribute__((unused))
+#ifdef __CUDACC__
+#define CUTIL_EITHER_SIDE __host__ __device__
+#else
+#define CUTIL_EITHER_SIDE
+#endif
 #ifdef __cplusplus
 #define CUTIL_OPTIONAL(parameter) parameter CUTIL_UNUSED = 0
 #else

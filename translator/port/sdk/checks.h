@@ -16,6 +16,17 @@ CUTIL_FUNCTION void cutil_require(int holds, const char *failure, const char *fi
   }
 }
 
+// The old emulator let kernels check conditions too.
+CUTIL_FUNCTION CUTIL_EITHER_SIDE void cutil_check_condition(int holds, const char *file, int line) {
+#ifdef __CUDA_ARCH__
+  if (holds) return;
+  printf("%s:%d: a condition does not hold\n", file, line);
+  __trap();
+#else
+  if (!cutCheckCondition(holds, file, line)) exit(EXIT_FAILURE);
+#endif
+}
+
 // The driver and cuFFT both answer 0 for success.
 CUTIL_FUNCTION void cutil_check_code(int status, const char *library, const char *file, int line) {
   if (status != 0) {
@@ -25,7 +36,7 @@ CUTIL_FUNCTION void cutil_check_code(int status, const char *library, const char
 }
 
 #define cutilCheckError(call) cutil_require((call) == CUTTrue, "a cutil call failed", __FILE__, __LINE__)
-#define cutilCondition(holds) cutil_require(!!(holds), "a condition does not hold", __FILE__, __LINE__)
+#define cutilCondition(holds) cutil_check_condition(!!(holds), __FILE__, __LINE__)
 #define cutilSafeMalloc(memory) cutil_require(!!(memory), "out of host memory", __FILE__, __LINE__)
 #define cufftSafeCall(call) cutil_check_code((call), "cuFFT", __FILE__, __LINE__)
 #define cutilDrvSafeCall(call) cutil_check_code((call), "the CUDA driver", __FILE__, __LINE__)

@@ -9,6 +9,7 @@ __constant__ float factor;
 __global__ void scale(float *values, int *votes) {
   values[threadIdx.x] *= factor;
   syncthreads();
+  cutilCondition(factor > 0);
   const int large = __ballot(values[threadIdx.x] > 7), is_any_huge = any(values[threadIdx.x] > 99);
   if (threadIdx.x == 0) *votes = large + is_any_huge;
 }
