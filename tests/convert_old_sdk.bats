@@ -102,16 +102,20 @@ END
 
 @test "old flags leave a Makefile" {
   given rules.mk <<'END'
-# nvcc -arch=sm_13 -m32
+# nvcc -arch=sm_13 -m32 -lcudartemu
 ARCH = sm_20
+CODE = arch=compute_13,code=sm_13
+EMU = -deviceemu
 FLAGS:=-m32 -arch sm_13 -O2 --gpu-architecture=compute_35 -Xcompiler -m32 -po maxrregcount=32 \
   -gencode arch=compute_20,code=sm_20 -gencode arch=compute_90,code=sm_90
 LIBS = -lcutil -lcutils $(SDK)/lib/libshrutil_x86_64.a $(if $(dbg), -lcutilD) -lm
 END
   port
   becomes rules.mk <<'END'
-# nvcc -arch=sm_13 -m32
+# nvcc -arch=sm_13 -m32 -lcudartemu
 ARCH = sm_75
+CODE = arch=compute_75,code=sm_75
+EMU = -deviceemu -D__DEVICE_EMULATION__
 FLAGS:= -O2 -maxrregcount=32 \
   -gencode arch=compute_90,code=sm_90
 LIBS = -lcutils $(if $(dbg),) -lm
@@ -157,10 +161,12 @@ void bind(cudaArray *array, int *memory) {
   cudaUnbindTexture(spare);
 }
 END
+  echo '#include <multithreading.h>' >>in/image.cu
+  touch in/multithreading.h
   echo 'extern texture<float, 1, cudaReadModeElementType> elsewhere;' | given shared.h
   port
   contains "$(<report)" 'shared.h:1: not ported: texture references are gone'
-  run -0 nvcc -ptx out/image.cu
+  run -0 nvcc -ptx -Iout out/image.cu
   [[ -z $output ]]
   grep -q 'tex.2d.v4.f32' image.ptx
   grep -q 'tex.1d.v4.s32' image.ptx

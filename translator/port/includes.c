@@ -71,7 +71,7 @@ void port_includes(struct draft *draft, tokens all) {
     if (token->is_header) port_toolkit_header(draft, token);
     if (!token->is_header || !(is_stand_in(token) || names_sdk_header(draft, all, token))) continue;
     redirect(draft, token);
-    uses_sdk = true;
+    uses_sdk |= is_sdk_include(token);
   }
   if (!uses_sdk) return;
   EACH(token, all) {

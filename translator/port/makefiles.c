@@ -73,7 +73,11 @@ static void port_architecture_value(struct draft *draft, struct word word) {
   while (before > draft->original.bytes && strchr(" \t", before[-1])) before--;
   if (before == draft->original.bytes || before[-1] != '=' || *word_after(word).text) return;
   if (!is_among(word.text, "sm_* compute_*") || !is_old_architecture(draft, word.text)) return;
-  draft_replace(draft, strchr(word.begin, '_') + 1, word.end, format("%d", OLDEST_ARCHITECTURE));
+  for (const char *at = word.begin; at < word.end; at++) {
+    char *end = NULL;
+    if (*at == '_' && strtol(at + 1, &end, 10) < OLDEST_ARCHITECTURE && end > at + 1 && end <= word.end)
+      draft_replace(draft, at + 1, end, format("%d", OLDEST_ARCHITECTURE));
+  }
   draft_note(draft, word.begin, format("nvcc has dropped %s; this is now the oldest that it has", word.text));
 }
 
@@ -111,6 +115,7 @@ static void port_old_option(struct draft *draft, struct word word) {
 // Where the host compiler is told of emulation, nvcc must be too, or the two disagree about the headers.
 static void port_emulation(struct draft *draft, struct word word) {
   if (!equal(word.text, "-deviceemu") || !has(draft, "-lcudartemu")) return;
+  if (has(draft, "-lcudart -deviceemu") || has(draft, "-deviceemu -D__DEVICE_EMULATION__")) return;
   draft_insert(draft, word.end, " -D__DEVICE_EMULATION__");
   draft_note(draft, word.begin, "-deviceemu now builds for adsmcc's emulator");
 }
