@@ -85,6 +85,7 @@ static void add_project(projects *found, const struct graph *graph, const struct
   struct project *project = project_add(found, build_system_name(build->system));
   project->output_name = base_name(step->output);
   project->is_linked_by_build = true;
+  project->folder = stage_find(step->maker) ? step->maker : NULL;
   project->is_program = step->product == PRODUCT_PROGRAM;
   add_step(project, graph, step, &(strings){0});
   if (!project->units.count || is_found_already(*found, project)) found->count--;

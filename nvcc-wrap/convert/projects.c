@@ -46,16 +46,17 @@ static void add_given(struct project *project, const struct step *given) {
 // Returns whether it is worth converting. A loose file of kernels, which a program loads as it runs, is not.
 static bool survey(struct project *project) {
   const bool is_loose = !project->is_program && !project->is_linked_by_build;
-  bool is_wanted = stage.only_file != NULL, is_in_tree = false;
+  const char *folder = NULL;
+  bool is_wanted = stage.only_file != NULL;
   EACH(unit, project->units) {
     const struct reach reach = scan_reach(unit->path);
     EACH(path, reach.files) strings_add_new(&project->reach, *path);
     is_wanted |= reach.handles_buffers || (!is_loose && (reach.uses_cuda || strings_have(unit->flags, "cu")));
     if (!stage_find(unit->path) || port_is_replaced(stage_relative(unit->path))) continue;
-    if (!is_in_tree || scan_defines_main(unit->path)) project->folder = folder_of(unit->path);
-    is_in_tree = true;
+    if (!folder || scan_defines_main(unit->path)) folder = folder_of(unit->path);
   }
-  return is_wanted && is_in_tree;
+  if (!project->folder) project->folder = folder;
+  return is_wanted && folder;
 }
 
 // Code that is not converted cannot follow a change to the files that it shares.

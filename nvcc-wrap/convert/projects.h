@@ -16,7 +16,7 @@ struct verification {
 
 struct project {
   const char *name, *output_name;
-  const char *folder;   // of the source that defines main, or else of the first
+  const char *folder;   // where make links it, or else where its main or its first source is
   const char *found_by; // a build system's name, or "folder"
   units units;
   strings link_words; // flags, and the files that are not made from the units

@@ -50,9 +50,10 @@ static const struct scan *scan_of(const char *path) {
   if (scan) return scan;
   *map_slot(&known, path, strlen(path)) = scan = NEW(struct scan);
   const char *text = file_is_ordinary(path) ? file_read(path).bytes : "", *before = " ";
+  scan->handles_buffers = strstr(text, "cudaMalloc") || strstr(text, "cudaMemcpy");
   for (const char *at = skip_blanks(text); *at; before = at, at = skip_blanks(end_of_token(at))) {
     if (*at == '#') read_directive(scan, at);
-    scan->handles_buffers |= starts_with(at, "cudaMalloc") || starts_with(at, "cudaMemcpy");
+
     if (starts_with(at, "main") && *before != ':' && starts_definition(at + strlen("main")))
       scan->defines_main = true;
   }
@@ -96,11 +97,13 @@ static bool is_installed(const char *name) {
          (toolkit && file_exists(format("%s/include/%s", toolkit, name)));
 }
 
+// Of those that are equally near, the shortest is more likely shared than another project's own.
 static const char *nearest(strings paths, const char *folder) {
-  for (; paths.count; folder = folder_of(folder))
+  const char *best = NULL;
+  for (; paths.count && !best; folder = folder_of(folder))
     EACH(path, paths)
-      if (path_is_inside(*path, folder)) return *path;
-  return NULL;
+      if (path_is_inside(*path, folder) && (!best || strlen(*path) < strlen(best))) best = *path;
+  return best;
 }
 
 static void add_reach(struct reach *reach, const char *path, bool is_likely);
