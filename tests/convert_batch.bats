@@ -55,6 +55,32 @@ int main() {
 EOF
 }
 
+# A header with a pair of buffers. They are one array unless EARLY reads one.
+pair_header() {
+  mkdir -p "$(dirname "$1")"
+  cat >"$1" <<'EOF'
+#include <stdio.h>
+#include <stdlib.h>
+static __global__ void twice(int *values) { values[threadIdx.x] *= 2; }
+static int work() {
+  int *h_a = (int *)malloc(16), *d_a;
+  cudaMalloc(&d_a, 16);
+  for (int i = 0; i < 4; i++) h_a[i] = i;
+  cudaMemcpy(d_a, h_a, 16, cudaMemcpyHostToDevice);
+  twice<<<1, 4>>>(d_a);
+  printf("%d\n", EARLY);
+  cudaMemcpy(h_a, d_a, 16, cudaMemcpyDeviceToHost);
+  printf("%d\n", h_a[3]);
+  cudaFree(d_a);
+  free(h_a);
+  return 0;
+}
+EOF
+}
+
+# pair_user FILE [EARLY]
+pair_user() { printf '%s\n' "#define EARLY ${2:-0}" '#include "work.cuh"' 'int main() { return work(); }' >"$1"; }
+
 @test "mistakes on the command line are named" {
   old_program src/a.c
   mkdir empty
@@ -222,15 +248,57 @@ EOF
   is_ported out/many/one.c
 }
 
-@test "a project that hangs is stopped, and an interrupt leaves nothing behind" {
+@test "a shared file changes only if every project that has it agrees" {
+  pair_header src/work.cuh
+  pair_user src/a.cu
+  pair_user src/b.cu
+  adsm-convert src -o agreed --json report.json
+  [[ $(report '[.projects[] | [.pairs_merged, .copies_removed, .changed_files]] | unique') == '[[1,2,["work.cuh"]]]' ]]
+  grep -q adsmMalloc agreed/work.cuh
+  [[ -z $(adsm-convert agreed --diff) ]]
+
+  pair_user src/b.cu 'h_a[3]'
+  run -0 adsm-convert src -o disputed --json report.json --html report.html
+  diff -r src disputed
+  [[ $(report '[.totals.pairs_merged, .totals.pairs_kept, ([.causes[].pairs] | add)]') == '[0,2,2]' ]]
+  contains "$output" "src/work.cuh:$(report '.projects[1].kept[0].line'): kept h_a and d_a: "
+  contains "$(cat report.html)" 'Why pairs were kept'
+
+  pair_user src/b.cu undeclared
+  run -1 adsm-convert src -o broken
+  diff -r src broken
+  adsm-convert src/a.cu -o alone/
+  cmp src/a.cu alone/a.cu
+}
+
+@test "a merged program is verified, and the Makefile that did not build it by default now can" {
+  pair_header src/work.cuh
+  pair_user src/program.cu
+  # shellcheck disable=SC2016
+  printf 'help:\n\t@echo no default\n../program: program.cu\n\tnvcc $< -o $@\n' >src/Makefile
+  run -0 adsm-convert src -o out --verify=emulated
+  [[ $output =~ program\ +1\ +0\ +2\ +[0-9]+\ +converted,\ same ]]
+  ADSMCC_FLAGS=-deviceemu make -C out ../program
+  runs_with 0
+  [[ $(counter objects) == 1 ]]
+}
+
+@test "a project that hangs or crashes stops no other, and an interrupt leaves nothing behind" {
   old_program src/good.c
   old_program src/stuck.c
   mkfifo never-written.h
   sed -i "1i #include \"$PWD/never-written.h\"" src/stuck.c
   mkdir scratch
   export TMPDIR=$PWD/scratch
-  run -1 adsm-convert src -o out -j2 --tool-timeout 4
-  contains "$output" 'stuck: failed: it took more than 4 s'
+  old_program src/crash.c
+  mkdir mock
+  # shellcheck disable=SC2016
+  printf '#!/bin/sh\nkill -ABRT $PPID\n' >mock/gcc
+  chmod +x mock/gcc
+  echo "[{\"directory\": \".\", \"command\": \"$PWD/mock/gcc -c crash.c\"}]" >src/compile_commands.json
+  run -1 adsm-convert src -o out -j2 --tool-timeout 6
+  contains "$output" 'crash: failed: it crashed (Aborted)'
+  contains "$output" 'stuck: failed: it took more than 6 s'
   is_ported out/good.c
 
   echo "\$(shell echo \$\$\$\$ >$PWD/started; exec sleep 600)" >src/Makefile
