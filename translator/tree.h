@@ -90,6 +90,7 @@ enum storage { STORAGE_LOCAL, STORAGE_PARAMETER, STORAGE_STATIC, STORAGE_EXTERNA
 struct variable {
   const char *name;
   const char *identity; // with anchors: the same in every file, unless it is a local
+  struct anchor anchor;
   const struct type *type;
   enum storage storage;
   struct function *owner; // of a local or parameter

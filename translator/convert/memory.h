@@ -44,7 +44,6 @@ struct object {
   LIST(struct slot) slots;
   bool has_escaped;
   bool is_repeated; // several may exist at once
-  bool is_vector;   // a std::vector whose elements are followed
   const struct node *escape, *comparison;
 
   struct event *allocation;

@@ -59,6 +59,7 @@ enum change_kind {
   CHANGE_DROP,      // a call, or an assignment of a null pointer
   CHANGE_WAIT,      // a call becomes `text`
   CHANGE_SHARE,     // an allocation becomes adsmMalloc, checked as `model` was
+  CHANGE_RETYPE,    // the vector that is declared at `anchor` gets adsm::allocator
   CHANGE_FREE,      // a free becomes adsmFree
   CHANGE_ALIAS,     // an allocation becomes an assignment of `text`
   CHANGE_RENAME,    // the name at `anchor` becomes `text`
@@ -97,7 +98,7 @@ struct obstacle names_plan(const struct pair *pair, struct way way, struct merge
                            struct naming *naming);
 struct obstacle names_check(const struct naming *naming, const struct change *first, const struct change *end,
                             const patches *made);
-struct obstacle check_vector(const struct node *declaration);
+
 struct obstacle names_check_skipped(const struct pair *pair);
 
 // proof.c. Without a naming it looks only at the values.

@@ -107,17 +107,12 @@ static bool means_the_same_at(const struct node *path, const struct node *at) {
   return !local && !has_field(function_around(at)->member_of, own_name(root)) && is_declared_by(root, at);
 }
 
-// A vector with another allocator is of another type, which only its own methods do not mind.
-struct obstacle check_vector(const struct node *declaration) {
-  const nodes named = nodes_named(declaration->variable->name);
-  EACH(each, named) {
-    const struct node *through = NULL, *context = context_of(*each, &through);
-    if ((*each)->variable != declaration->variable || *each == declaration) continue;
-    if (context->kind != NODE_RANGE_FOR && context->object != through)
-      return cannot(
-          *each, format("%s is used here as a vector with the usual allocator", declaration->variable->name));
-  }
-  return (struct obstacle){0};
+static bool is_vector_name(const struct node *path) { return own_type(path)->kind == TYPE_RECORD; }
+
+static bool points_like(const struct node *path, const struct type *type) {
+  const struct type *own = own_type(path);
+  const struct type data = {.target = is_vector_name(path) ? own->record->template_arguments.items[0] : NULL};
+  return same_targets(is_vector_name(path) ? &data : own, type);
 }
 
 // `other` is the store of the allocation whose name is to be replaced or set.
@@ -126,10 +121,7 @@ static bool can_stand_for(const struct event *kept, const struct event *other, b
   if (!path_text(path) || !is_steady(path, kept->frame)) return false;
   const bool is_at_hand = kept->frame == other->frame || is_global(root_of(path));
   if (!renames) return is_at_hand && means_the_same_at(path, other->part_of->node);
-  const struct type *type = own_type(path);
-  if (kept->place.object->is_vector)
-    type = &(struct type){.target = type->record->template_arguments.items[0]};
-  if (!same_targets(type, own_type(name)) || *path_text(path) == '*') return false;
+  if (!points_like(path, own_type(name)) || *path_text(path) == '*') return false;
   if (name->field)
     return path->field && kept->place.object == other->place.object &&
            kept->place.offset - path->field->offset == other->place.offset - name->field->offset &&
@@ -145,6 +137,8 @@ static const struct event *find_kept(const struct pair *pair, struct way way) {
   if (way.allocates != way.named) return NULL;
   EACH(copy, pair->copies) {
     const struct node *operand = strip_casts(kid((*copy)->node, pointers_whole((*copy)->from) == buffer));
+    while (operand->kind == NODE_ADDRESS || (operand->kind == NODE_CALL && operand->object))
+      operand = strip(operand->object ? operand->object : kid(operand, 0)); // of a vector
     const struct event *use = own_name(operand) ? use_in(operand, (*copy)->frame) : NULL;
     if (names_only(use, buffer) && can_stand_for(use, other, way.renames)) return use;
   }
@@ -260,11 +254,11 @@ static bool can_go(const struct event *store, const struct object *buffer) {
 
 static const char *alias_text(const struct event *kept, const struct event *other, const char *text) {
   const struct node *name = other->node;
-  if (name->kind != NODE_CALL && same_targets(own_type(kept->node), own_type(name))) return text;
+  if (name->kind != NODE_CALL && points_like(kept->node, own_type(name))) return text;
   const struct node *allocation = other->part_of->node;
   const struct node *address = allocation->argument_count == 2 ? strip_casts(kid(allocation, 0)) : NULL;
   if (name->kind == NODE_CALL && address && address->type->target &&
-      same_targets(own_type(kept->node), address->type->target))
+      points_like(kept->node, address->type->target))
     return text;
   if (language_of(function_around(allocation)) == LANGUAGE_C) return format("(void *)%s", text);
   const char *path = path_text(name);
@@ -280,21 +274,21 @@ struct obstacle names_plan(const struct pair *pair, struct way way, struct merge
   if (!other || !other->node || (way.renames && !can_go(other, buffer))) return none;
   const struct event *kept = find_kept(pair, way);
   if (!kept) return none;
-  const bool is_vector = kept->place.object->is_vector;
+  const char *suffix = is_vector_name(kept->node) ? ".data()" : "", *path = path_text(kept->node);
   *naming = (struct naming){.kept = kept->place,
                             .path = kept->node,
-                            .text = format(is_vector ? "%s.data()" : "%s", path_text(kept->node))};
-  struct obstacle found = {0};
-  if (pair->object[HOST]->origin == ORIGIN_VECTOR) found = check_vector(pair->object[HOST]->allocation->node);
-  if (found.cause) return found;
+                            .text = format(*path == '*' && *suffix ? "(%s)%s" : "%s%s", path, suffix)};
   if (!way.renames) {
-    naming->text = is_vector ? NULL : alias_text(kept, other, naming->text);
-    return naming->text ? found : none;
+    naming->text = alias_text(kept, other, naming->text);
+    return naming->text ? (struct obstacle){0} : none;
   }
   naming->dropped = other->place;
-  found = claim_uses(other, merge);
-  return found.cause ? found
-                     : rename_uses(other->node, other->node->field ? kept->node->name : naming->text, merge);
+  const struct obstacle found = claim_uses(other, merge);
+  return found.cause
+             ? found
+             : rename_uses(other->node,
+                           other->node->field ? format("%s%s", kept->node->name, suffix) : naming->text,
+                           merge);
 }
 
 // A macro may print its argument's text. Checks do that only when they fail.

@@ -31,14 +31,14 @@ static struct pair *pair_with(pairs among, const struct event *event) {
   return NULL;
 }
 
-// A vector's end has no text.
+// A vector's type changes instead of its calls.
 static events edited_events(const struct pair *pair) {
   events all = {0};
   EACH(copy, pair->copies) PUSH(all, *copy);
   for (enum side side = HOST; side < SIDE_COUNT; side++)
     EACH(event, pair->object[side]->events)
-      if ((*event)->kind == EVENT_ALLOCATE ||
-          ((*event)->kind == EVENT_FREE && pair->object[side]->origin != ORIGIN_VECTOR))
+      if (((*event)->kind == EVENT_ALLOCATE || (*event)->kind == EVENT_FREE) &&
+          pair->object[side]->origin != ORIGIN_VECTOR)
         PUSH(all, *event);
   return all;
 }
@@ -47,18 +47,65 @@ static struct obstacle serves_others(const struct node *at) {
   return (struct obstacle){CAUSE_SHARED_CODE, at, "this line also runs for buffers that stay apart"};
 }
 
+static bool is_vector_of(const struct vector_name *name, const struct object *buffer) {
+  const struct pointers held = memory_load(name->vectors, sizeof(void *));
+  EACH(place, held)
+    if (place->object == buffer) return true;
+  return false;
+}
+
+static bool is_same_spot(struct anchor a, struct anchor b) {
+  return a.name == b.name && file_of(a.source) == file_of(b.source);
+}
+
+typedef LIST(struct anchor) anchors;
+
+static anchors vector_declarations(const struct object *buffer) {
+  anchors found = {0};
+  if (buffer->origin != ORIGIN_VECTOR) return found;
+  EACH(name, trace.vector_names) {
+    bool is_new = is_vector_of(name, buffer);
+    EACH(earlier, found) is_new &= !is_same_spot(*earlier, name->declared);
+    if (is_new) PUSH(found, name->declared);
+  }
+  return found;
+}
+
+static bool include(struct merge *merge, pairs all, const struct event *event) {
+  if (pair_with(merge->pairs, event)) return true;
+  struct pair *pair = pair_with(all, event);
+  if (pair) PUSH(merge->pairs, pair);
+  return pair != NULL;
+}
+
+// Every vector that a parameter or member stands for changes its type with it.
+static bool include_vectors(struct merge *merge, pairs all, struct anchor declared) {
+  EACH(name, trace.vector_names) {
+    const struct pointers held = is_same_spot(name->declared, declared)
+                                     ? memory_load(name->vectors, sizeof(void *))
+                                     : (struct pointers){0};
+    EACH(place, held)
+      if (!place->object->allocation || !include(merge, all, place->object->allocation)) return false;
+  }
+  return true;
+}
+
 static struct obstacle gather(struct merge *merge, pairs all) {
   for (size_t i = 0; i < merge->pairs.count; i++) {
     const events own = edited_events(merge->pairs.items[i]);
     EACH(event, own) {
       const events siblings = trace_at((*event)->node);
-      EACH(sibling, siblings) {
-        if ((*sibling)->kind != (*event)->kind || pair_with(merge->pairs, *sibling)) continue;
-        struct pair *pair = pair_with(all, *sibling);
-        if (!pair) return serves_others((*event)->node);
-        PUSH(merge->pairs, pair);
-      }
+      EACH(sibling, siblings)
+        if ((*sibling)->kind == (*event)->kind && !include(merge, all, *sibling))
+          return serves_others((*event)->node);
     }
+    const struct object *host = merge->pairs.items[i]->object[HOST];
+    const anchors declarations = vector_declarations(host);
+    EACH(declared, declarations)
+      if (!include_vectors(merge, all, *declared))
+        return (struct obstacle){
+            CAUSE_SHARED_CODE, host->allocation->node,
+            "a parameter or member stands both for this vector and for one that stays apart"};
   }
   return (struct obstacle){0};
 }
@@ -151,6 +198,10 @@ static struct attempt try_way(struct merge *merge, struct way way) {
     const events own = edited_events(pair);
     found = names_plan(pair, way, merge, &namings[i]);
     EACH(event, own) PUSH(merge->changes, change_for(*event, pair, way, &namings[i]));
+    const anchors vectors = vector_declarations(pair->object[HOST]);
+    EACH(declared, vectors)
+      PUSH(merge->changes,
+           (struct change){CHANGE_RETYPE, pair->object[HOST]->allocation->node, .anchor = *declared});
     starts[i + 1] = merge->changes.count;
   }
   if (!found.cause) found = check_claims(merge);

@@ -15,6 +15,14 @@ bool reword(struct rewriting *rewriting, struct stretch stretch, const char *tex
   return true;
 }
 
+bool has_change_in(const struct rewriting *rewriting, enum change_kind kind, struct stretch stretch) {
+  EACH(change, *rewriting->changes) {
+    const struct stretch name = change->kind == kind ? name_token(change->anchor) : (struct stretch){0};
+    if (name.file == stretch.file && stretch.first <= name.first && name.first < stretch.end) return true;
+  }
+  return false;
+}
+
 const struct node *taker_of(const struct node *node) {
   const struct node *through = NULL, *context = context_of(node, &through);
   const bool takes = context && (context->kind == NODE_DECLARATION ||
@@ -65,10 +73,10 @@ struct obstacle rewrite(const changes *all, patches *made) {
   static const struct {
     enum change_kind kind;
     bool (*make)(struct rewriting *rewriting, const struct change *change);
-  } steps[] = {{CHANGE_RENAME, rename_token},    {CHANGE_SHARE, share_allocation},
-               {CHANGE_ALIAS, alias_allocation}, {CHANGE_FREE, share_free},
-               {CHANGE_WAIT, leave_wait},        {CHANGE_DROP, drop_change},
-               {CHANGE_UNDECLARE, undeclare}};
+  } steps[] = {{CHANGE_RENAME, rename_token},  {CHANGE_SHARE, share_allocation},
+               {CHANGE_RETYPE, retype_vector}, {CHANGE_ALIAS, alias_allocation},
+               {CHANGE_FREE, share_free},      {CHANGE_WAIT, leave_wait},
+               {CHANGE_DROP, drop_change},     {CHANGE_UNDECLARE, undeclare}};
   struct rewriting rewriting = {.changes = all, .made = made};
   made->count = 0;
   EACH(change, *all)

@@ -15,6 +15,7 @@ struct rewriting {
 bool replace(struct rewriting *rewriting, struct stretch stretch, const char *text);
 // For a text that is made of the same names.
 bool reword(struct rewriting *rewriting, struct stretch stretch, const char *text);
+bool has_change_in(const struct rewriting *rewriting, enum change_kind kind, struct stretch stretch);
 // The assignment or declaration that takes an expression's value, or NULL.
 const struct node *taker_of(const struct node *node);
 
@@ -28,5 +29,8 @@ bool undeclare(struct rewriting *rewriting, const struct change *change);
 bool share_allocation(struct rewriting *rewriting, const struct change *change);
 bool alias_allocation(struct rewriting *rewriting, const struct change *change);
 bool share_free(struct rewriting *rewriting, const struct change *change);
+
+// rewrite_vectors.c
+bool retype_vector(struct rewriting *rewriting, const struct change *change);
 
 #endif

@@ -125,26 +125,9 @@ static bool share_in_assignment(struct rewriting *rewriting, const struct change
   return reword(rewriting, (struct stretch){value.file, target.first, value.end}, text);
 }
 
-static bool share_vector(struct rewriting *rewriting, const struct node *declaration) {
-  const struct written_declaration text = written_declaration(declaration->anchor);
-  if (text.declarators.count != declaration->parent->kids.count || !text.whole.file) return false;
-  struct stretch element = {text.whole.file, text.whole.first, text.declarators.items[0].first - 1};
-  while (element.first < element.end && !equal(token_text(element, element.first - 1), "<")) element.first++;
-  if (!equal(token_text(element, element.first - 2), "vector") ||
-      !equal(token_text(element, element.end), ">") || stretch_has_word(element, ",") ||
-      stretch_has_word(text.declarators.items[text.own], "="))
-    return false;
-  // Its neighbours in the statement change too, which only their own methods do not mind.
-  EACH(each, declaration->parent->kids)
-    if (check_vector(*each).cause) return false;
-  const char *name = patched_text(rewriting->made, element);
-  return replace(rewriting, (struct stretch){element.file, element.end, element.end + 1},
-                 format(", adsm::allocator<%s>>", name));
-}
-
 bool share_allocation(struct rewriting *rewriting, const struct change *change) {
   const struct node *node = change->node;
-  if (node->kind == NODE_DECLARATION) return share_vector(rewriting, node);
+
   if (gives_pointer(node)) {
     const struct node *taker = taker_of(node);
     const char *size = size_text(rewriting, node);

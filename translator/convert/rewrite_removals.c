@@ -70,23 +70,13 @@ static bool drop_status(struct rewriting *rewriting, const struct node *taker) {
   return taker->kind == NODE_ASSIGN && !is_needed_later(target, test) && delete_statement(rewriting, taker);
 }
 
-static bool is_undeclared(const struct rewriting *rewriting, struct stretch declarator) {
-  EACH(change, *rewriting->changes) {
-    const struct stretch name =
-        change->kind == CHANGE_UNDECLARE ? name_token(change->anchor) : (struct stretch){0};
-    if (name.file == declarator.file && declarator.first <= name.first && name.first < declarator.end)
-      return true;
-  }
-  return false;
-}
-
 bool drop(struct rewriting *rewriting, const struct node *node) {
   const struct node *taker = taker_of(node);
   const bool gives_pointer = node->type->kind == TYPE_POINTER && node->kind != NODE_ASSIGN;
   if (!has_quiet_operands(node) || (gives_pointer && !taker)) return false;
   if (gives_pointer && taker->kind == NODE_DECLARATION)
     return written_declaration(taker->anchor).whole.file &&
-           is_undeclared(rewriting, name_token(taker->anchor));
+           has_change_in(rewriting, CHANGE_UNDECLARE, name_token(taker->anchor));
   if (gives_pointer && !is_quiet(kid(taker, 0), NULL, NULL)) return false;
   const struct node *statement = quiet_statement_around(node, &rewriting->gone);
   if (statement) return delete_statement(rewriting, statement);
@@ -101,7 +91,7 @@ bool undeclare(struct rewriting *rewriting, const struct change *change) {
   if (!text.whole.file || !text.whole.file->may_edit) return true;
   size_t last_kept = SIZE_MAX;
   for (size_t i = 0; i < text.declarators.count; i++)
-    if (!is_undeclared(rewriting, text.declarators.items[i])) last_kept = i;
+    if (!has_change_in(rewriting, CHANGE_UNDECLARE, text.declarators.items[i])) last_kept = i;
   const struct node *statement = change->node->kind == NODE_DECLARATION ? change->node->parent : NULL;
   const bool needs_statement = statement && !statement->is_holder && !is_in_braces(statement);
   if (last_kept == SIZE_MAX) return replace(rewriting, text.whole, needs_statement ? ";" : "");

@@ -61,8 +61,15 @@ struct event {
   bool is_queued;
 };
 
+// A variable or member that is a std::vector, and what it may stand for somewhere in the trace.
+struct vector_name {
+  struct anchor declared;
+  struct pointers vectors;
+};
+
 struct trace {
   events events, entries;
+  LIST(struct vector_name) vector_names;
   const struct node *obstacle; // to following the program at all
   const char *why;
   bool has_independent_streams; // which a blocking copy does not wait for

@@ -134,9 +134,10 @@ struct value allocate_buffer(const struct node *node, enum origin origin, const 
                              bool is_zeroed);
 void free_buffer(struct pointers buffer, const struct node *at);
 
-// walk_vectors.c. The last two return whether they knew what to do.
+// walk_vectors.c. The last returns whether it knew what to do.
 bool is_iterator(const struct type *type);
-bool declare_vector(struct object *object, const struct node *declaration);
+bool is_vector(const struct type *type);
+void note_vector_name(const struct type *type, struct anchor declared, struct pointers vectors);
 bool call_on_vector(const struct call *call, struct value *result);
 
 static inline bool is_pointer(const struct type *type) {

@@ -9,7 +9,8 @@ static struct value argument(const struct call *call, size_t index) {
 
 static bool is_at_most(const struct call *call, size_t index, long long most) {
   const struct node *node = index < call->node->argument_count ? kid(call->node, index) : NULL;
-  return !node || (node->is_constant && node->value >= 0 && node->value <= most);
+  // CUDA's default for any flags is none.
+  return !node || !node->anchor.source || (node->is_constant && node->value >= 0 && node->value <= most);
 }
 
 struct value allocate_buffer(const struct node *node, enum origin origin, const struct term *bytes,

@@ -85,7 +85,8 @@ static struct value call_function(const struct call *call) {
   struct function *function = call->function;
   if (call->node->is_dynamic || (function->class_of && function->class_of->is_closure))
     return call_unseen(call);
-  if (function->is_generated && !is_iterator(call->node->type)) return call_generated(call);
+  if (function->is_generated && !is_iterator(call->node->type) && !is_vector(call->node->type))
+    return call_generated(call);
   if (function->family != FAMILY_USER) return call_library(call);
   struct frame *frame = function->body ? frame_for(function, call->node, NULL) : NULL;
   if (frame) return enter(frame, call);

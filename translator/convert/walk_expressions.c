@@ -98,6 +98,13 @@ static struct pointers variable_place(const struct node *node) {
   return variable->is_alias ? memory_load(own, sizeof(void *)) : own;
 }
 
+static struct pointers named_place(const struct node *node) {
+  const struct pointers place = node->variable ? variable_place(node) : member_place(node);
+  if (node->variable || node->field)
+    note_vector_name(node->type, node->variable ? node->variable->anchor : node->field->anchor, place);
+  return place;
+}
+
 static struct value arithmetic(const char *name, struct value left, struct value right,
                                const struct node *node) {
   const struct node *a = kid(node, 0), *b = last_kid(node);
@@ -162,8 +169,8 @@ static struct pointers materialized(const struct node *node) {
 struct pointers place_of(const struct node *node) {
   struct value stored = {0};
   switch (node->kind) {
-  case NODE_VARIABLE: return variable_place(node);
-  case NODE_MEMBER: return member_place(node);
+  case NODE_VARIABLE:
+  case NODE_MEMBER: return named_place(node);
   case NODE_SUBSCRIPT: return element_place(node);
   case NODE_DEREFERENCE: return value_of(kid(node, 0)).to;
   case NODE_MEMBER_POINTER: return lose_operands(node).to;

@@ -122,14 +122,21 @@ static const struct node *scope_of(const struct node *declaration) {
   return equal(scope->name, "declarations") ? scope->parent : scope;
 }
 
+static bool has_destructor(const struct type *type) {
+  const struct record *record = element_type(type)->record;
+  if (!record || !record->has_bookkeeping || record->family != FAMILY_USER) return false;
+  EACH(part, record->parts)
+    if (has_destructor(*part)) return true;
+  return record->destructor != NULL;
+}
+
 static void declare_static(const struct node *node, struct pointers own) {
   const bool is_local = *walk.at.frame->function->name;
   struct event *end = new_join();
   if (is_local) flow_to(end);
   if (node->has_initializer) initialize(own, node->variable->type, last_kid(node), node);
   arrive_at(end);
-  const struct record *record = element_type(node->variable->type)->record;
-  if (record && record->has_bookkeeping) lose(own, node->variable->type, node);
+  if (has_destructor(node->variable->type)) lose(own, node->variable->type, node);
 }
 
 void declare(const struct node *node) {
@@ -138,25 +145,25 @@ void declare(const struct node *node) {
   struct object *object = variable_object(variable, node);
   const struct pointers own = pointers_to(object);
   for (size_t i = 0; i + node->has_initializer < node->kids.count; i++) run(kid(node, i));
+  note_vector_name(type, node->anchor, own);
   if (variable->storage >= STORAGE_STATIC) {
     declare_static(node, own);
     return;
   }
   if (!node->has_initializer || is_aggregate(type)) write_blank(own, type->size, BINDING_NONE, node);
-  if (node->has_initializer && !declare_vector(object, node)) initialize(own, type, last_kid(node), node);
+  if (node->has_initializer) initialize(own, type, last_kid(node), node);
   if (!*variable->name || *variable->name == '[') memory_escape(own, node); // bindings name its parts
 
   const struct record *record = element_type(type)->record;
   if (!record || !record->has_bookkeeping) return;
-  if (walk.at.try_depth && !object->is_vector) lose(own, type, node);
+  if (walk.at.try_depth && !is_vector(type)) lose(own, type, node);
   PUSH(walk.cleanups, (struct cleanup){scope_of(node), object, type});
 }
 
 void destroy(struct pointers where, const struct type *type, const struct node *at) {
   const struct record *record = element_type(type)->record;
   if (!record || !record->has_bookkeeping) return;
-  const struct object *whole = pointers_whole(where);
-  if (whole && whole->is_vector) free_buffer(memory_load(where, sizeof(void *)), at);
+  if (is_vector(type)) free_buffer(memory_load(where, sizeof(void *)), at);
   if (record->family != FAMILY_USER) return;
   struct function *destructor = record->destructor ? definition_of(record->destructor) : NULL;
   const struct place only = pointers_only(where);

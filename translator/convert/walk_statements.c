@@ -111,8 +111,7 @@ static struct pointers elements_of(const struct node *loop) {
   for (size_t i = 0; i + 3 < loop->kids.count; i++) run(kid(loop, i));
   const struct node *range = kid(loop, loop->kids.count - 2);
   const struct pointers whole = place_of(range);
-  const struct object *vector = pointers_whole(whole);
-  if (vector && vector->is_vector) return pointers_anywhere(memory_load(whole, sizeof(void *)));
+  if (is_vector(range->type)) return pointers_anywhere(memory_load(whole, sizeof(void *)));
   if (range->type->kind == TYPE_ARRAY) return pointers_anywhere(whole);
   loosen_methods(range->type);
   memory_escape(whole, loop);

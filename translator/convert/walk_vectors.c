@@ -1,5 +1,5 @@
-// A local std::vector of plain data, for as long as it keeps the length that it was made with. It is followed
-// as a pointer and then a count. Any other method makes it escape.
+// A std::vector of plain data that is given its length once. It is followed as a pointer and then a count.
+// Any method that is not here makes it escape.
 #include "walk.h"
 
 static const struct type nothing = {.kind = TYPE_VOID},
@@ -26,23 +26,27 @@ static const struct type *plain_element_of(const struct type *type) {
              : NULL;
 }
 
-bool declare_vector(struct object *object, const struct node *declaration) {
-  const struct type *element = plain_element_of(declaration->variable->type);
-  const struct node *made = strip_casts(last_kid(declaration));
-  const struct type *first = made->kind == NODE_CALL ? parameter_type(made, 0) : NULL;
-  if (!element || walk.on_device || !first || first->kind != TYPE_INTEGER || !made->function ||
-      !made->function->is_constructor)
-    return false;
-  const struct term *count = value_of(kid(made, 0)).number;
-  for (size_t i = 1; i < made->argument_count; i++) value_of(kid(made, i));
-  object->is_vector = true;
+bool is_vector(const struct type *type) { return plain_element_of(type) != NULL; }
+
+void note_vector_name(const struct type *type, struct anchor declared, struct pointers vectors) {
+  if (walk.is_recording && is_vector(type)) PUSH(trace.vector_names, (struct vector_name){declared, vectors});
+}
+
+// A constructor, resize or assign, with a count and perhaps a value.
+static bool give_length(const struct call *call, const struct type *element) {
+  const struct node *node = call->node;
+  const struct type *first = parameter_type(node, 0), *second = parameter_type(node, 1);
+  if (!first || first->kind != TYPE_INTEGER || !pointers_only(call->self).object) return false;
+  const struct term *count = call->arguments.items[0].number;
+  const struct node *name = node->object ? strip(node->object) : context_of(node, NULL);
   const struct value elements =
-      allocate_buffer(declaration, ORIGIN_VECTOR, operation("*", count, constant(element->size)), true);
-  if (made->argument_count > 2)
-    record_access(elements.to, (struct event){EVENT_WRITE, .node = declaration, .size = -1});
-  store(pointers_to(object), &pointer_type, elements, declaration);
-  store(pointers_moved(pointers_to(object), sizeof(void *)), &count_type, (struct value){.number = count},
-        NULL);
+      allocate_buffer(node, ORIGIN_VECTOR, operation("*", count, constant(element->size)), true);
+  if (second && second->target && second->target->record == element->record) {
+    use_on_host(call, 1, true, false);
+    record_access(elements.to, (struct event){EVENT_WRITE, .node = node, .size = -1});
+  }
+  store(call->self, &pointer_type, elements, node->is_arrow ? node : name);
+  store(pointers_moved(call->self, sizeof(void *)), &count_type, (struct value){.number = count}, NULL);
   return true;
 }
 
@@ -59,18 +63,22 @@ static bool call_on_iterator(const struct call *call, struct value *result) {
 }
 
 bool call_on_vector(const struct call *call, struct value *result) {
-  const struct object *vector = call->node->object ? pointers_whole(call->self) : NULL;
-  if (!vector || !vector->is_vector) return call_on_iterator(call, result);
-  const char *name = call->function->name;
-  const struct pointers elements = memory_load(call->self, sizeof(void *));
+  const struct function *method = call->function;
+  const struct type *element = plain_element_of(&(struct type){.record = (struct record *)method->class_of});
+  if (!element) return call_on_iterator(call, result);
+  if (method->is_constructor && !call->arguments.count) return true;
+  if (method->is_constructor || is_among(method->name, "resize assign")) return give_length(call, element);
+
   const struct node *index = call->arguments.count ? kid(call->node, 0) : NULL;
   const bool is_start =
-      index ? index->is_constant && !index->value : is_among(name, "data front begin cbegin");
-  if (is_among(name, "data front back at operator[] begin cbegin end cend"))
-    result->to = is_start ? elements : pointers_anywhere(elements);
-  else if (equal(name, "size"))
+      index ? index->is_constant && !index->value : is_among(method->name, "data front begin cbegin");
+  if (equal(method->name, "size")) {
     *result = load(pointers_moved(call->self, sizeof(void *)), &count_type, NULL);
-  else
-    return equal(name, "empty");
+  } else if (is_among(method->name, "data front back at operator[] begin cbegin end cend")) {
+    const struct pointers elements = load(call->self, &pointer_type, strip(call->node->object)).to;
+    result->to = is_start ? elements : pointers_anywhere(elements);
+  } else {
+    return equal(method->name, "empty");
+  }
   return true;
 }

@@ -37,6 +37,7 @@ struct variable *variable_of(CXCursor declaration) {
   struct variable *variable = *slot = NEW(struct variable);
   variable->name = cursor_name(declaration);
   variable->storage = storage_of(declaration);
+  variable->anchor = anchor_of(declaration);
   if (front.wants_anchors && variable->storage >= STORAGE_STATIC)
     variable->identity = take_string(clang_getCursorUSR(declaration));
   variable->is_pack = is_pack(declaration);
