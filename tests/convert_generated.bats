@@ -13,6 +13,7 @@ fuzz_pairs() { BUILD=own "$ROOT/tests/fuzz/pairs/run" "$@"; }
 @test "generated two-buffer programs print the same once they are converted" {
   run -0 fuzz_pairs 0 25
   contains "$output" 'programs: 25 from seed 0'
+  [[ $output =~ 'pairs merged: '([0-9]+) ]] && ((BASH_REMATCH[1] >= 25))
   contains "$output" 'not converted or built: 0'
   contains "$output" 'differences: 0'
 }

@@ -60,6 +60,7 @@ enum change_kind {
   CHANGE_WAIT,      // a call becomes `text`
   CHANGE_SHARE,     // an allocation becomes adsmMalloc, checked as `model` was
   CHANGE_RETYPE,    // the vector that is declared at `anchor` gets adsm::allocator
+  CHANGE_REBIND,    // so does the reference, if it spells the type
   CHANGE_FREE,      // a free becomes adsmFree
   CHANGE_ALIAS,     // an allocation becomes an assignment of `text`
   CHANGE_RENAME,    // the name at `anchor` becomes `text`

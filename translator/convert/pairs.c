@@ -73,12 +73,16 @@ static struct obstacle check_origin(const struct pair *pair, enum side side) {
   return (struct obstacle){0};
 }
 
+static struct obstacle check_escape(const struct pair *pair, enum side side) {
+  const struct object *object = pair->object[side];
+  if (!object->has_escaped) return (struct obstacle){0};
+  return (struct obstacle){CAUSE_UNSEEN, object->escape,
+                           format("from here, code that is not followed may use %s", pair->name[side])};
+}
+
 static struct obstacle check_object(const struct pair *pair, enum side side) {
   const struct object *object = pair->object[side];
   const char *name = pair->name[side];
-  if (object->has_escaped)
-    return (struct obstacle){CAUSE_UNSEEN, object->escape,
-                             format("from here, code that is not followed may use %s", name)};
   if (object->slots.count)
     return (struct obstacle){CAUSE_HOLDS_POINTERS, pair->copies.items[0]->node,
                              format("%s holds pointers, which may differ between the sides", name)};
@@ -108,9 +112,14 @@ static struct obstacle check(const struct pair *pair) {
   struct obstacle found = {0};
   if (trace.why) return (struct obstacle){CAUSE_PROGRAM, trace.obstacle, trace.why};
   for (enum side side = HOST; side < SIDE_COUNT && !found.cause; side++) found = check_origin(pair, side);
+  for (enum side side = HOST; side < SIDE_COUNT && !found.cause; side++) found = check_escape(pair, side);
   if (!found.cause) found = check_copies(pair);
   for (enum side side = HOST; side < SIDE_COUNT && !found.cause; side++) found = check_object(pair, side);
   return found.cause ? found : names_check_skipped(pair);
+}
+
+static bool is_worth_naming(const struct object *object, struct pointers among) {
+  return object->origin != ORIGIN_OUTSIDE || among.count == 1;
 }
 
 pairs pairs_find(void) {
@@ -119,7 +128,9 @@ pairs pairs_find(void) {
     struct event *copy = *each;
     if (copy->kind != EVENT_COPY) continue;
     EACH(to, copy->to)
-      EACH(from, copy->from) note_copy(&all, copy, to->object, from->object);
+      EACH(from, copy->from)
+        if (is_worth_naming(to->object, copy->to) && is_worth_naming(from->object, copy->from))
+          note_copy(&all, copy, to->object, from->object);
   }
   EACH(pair, all) (*pair)->obstacle = check(*pair);
   return all;

@@ -1,6 +1,8 @@
 // Tries the ways to merge each pair, best first.
 #include "merge.h"
 
+enum { HOST_RENAMING_WAYS = 2, RENAMING_WAYS = 6 };
+
 static const struct way ways[] = {
     {.allocates = HOST, .frees = HOST, .renames = true, .named = HOST},
     {.allocates = HOST, .frees = DEVICE, .renames = true, .named = HOST},
@@ -58,15 +60,15 @@ static bool is_same_spot(struct anchor a, struct anchor b) {
   return a.name == b.name && file_of(a.source) == file_of(b.source);
 }
 
-typedef LIST(struct anchor) anchors;
+typedef LIST(struct vector_name) vector_names;
 
-static anchors vector_declarations(const struct object *buffer) {
-  anchors found = {0};
+static vector_names vector_declarations(const struct object *buffer) {
+  vector_names found = {0};
   if (buffer->origin != ORIGIN_VECTOR) return found;
   EACH(name, trace.vector_names) {
     bool is_new = is_vector_of(name, buffer);
-    EACH(earlier, found) is_new &= !is_same_spot(*earlier, name->declared);
-    if (is_new) PUSH(found, name->declared);
+    EACH(earlier, found) is_new &= !is_same_spot(earlier->declared, name->declared);
+    if (is_new) PUSH(found, *name);
   }
   return found;
 }
@@ -90,6 +92,21 @@ static bool include_vectors(struct merge *merge, pairs all, struct anchor declar
   return true;
 }
 
+static struct obstacle gather_vectors(struct merge *merge, pairs all, const struct object *buffer) {
+  const vector_names names = vector_declarations(buffer);
+  const struct node *at = buffer->allocation->node;
+  bool has_owner = buffer->origin != ORIGIN_VECTOR;
+  EACH(name, names) {
+    has_owner |= !name->is_reference;
+    if (!include_vectors(merge, all, name->declared))
+      return (struct obstacle){
+          CAUSE_SHARED_CODE, at,
+          "a parameter or member stands both for this vector and for one that stays apart"};
+  }
+  return has_owner ? (struct obstacle){0}
+                   : (struct obstacle){CAUSE_TEXT, at, "this vector has no declaration of its own"};
+}
+
 static struct obstacle gather(struct merge *merge, pairs all) {
   for (size_t i = 0; i < merge->pairs.count; i++) {
     const events own = edited_events(merge->pairs.items[i]);
@@ -99,13 +116,8 @@ static struct obstacle gather(struct merge *merge, pairs all) {
         if ((*sibling)->kind == (*event)->kind && !include(merge, all, *sibling))
           return serves_others((*event)->node);
     }
-    const struct object *host = merge->pairs.items[i]->object[HOST];
-    const anchors declarations = vector_declarations(host);
-    EACH(declared, declarations)
-      if (!include_vectors(merge, all, *declared))
-        return (struct obstacle){
-            CAUSE_SHARED_CODE, host->allocation->node,
-            "a parameter or member stands both for this vector and for one that stays apart"};
+    const struct obstacle found = gather_vectors(merge, all, merge->pairs.items[i]->object[HOST]);
+    if (found.cause) return found;
   }
   return (struct obstacle){0};
 }
@@ -198,10 +210,10 @@ static struct attempt try_way(struct merge *merge, struct way way) {
     const events own = edited_events(pair);
     found = names_plan(pair, way, merge, &namings[i]);
     EACH(event, own) PUSH(merge->changes, change_for(*event, pair, way, &namings[i]));
-    const anchors vectors = vector_declarations(pair->object[HOST]);
-    EACH(declared, vectors)
-      PUSH(merge->changes,
-           (struct change){CHANGE_RETYPE, pair->object[HOST]->allocation->node, .anchor = *declared});
+    const vector_names vectors = vector_declarations(pair->object[HOST]);
+    EACH(name, vectors)
+      PUSH(merge->changes, (struct change){name->is_reference ? CHANGE_REBIND : CHANGE_RETYPE,
+                                           pair->object[HOST]->allocation->node, .anchor = name->declared});
     starts[i + 1] = merge->changes.count;
   }
   if (!found.cause) found = check_claims(merge);
@@ -219,18 +231,30 @@ static struct attempt try_way(struct merge *merge, struct way way) {
   return (struct attempt){found, STAGE_PROOF};
 }
 
-static bool is_freed(const struct merge *merge, enum side side) {
-  EACH(event, merge->pairs.items[0]->object[side]->events)
-    if ((*event)->kind == EVENT_FREE) return true;
-  return false;
+// adsmFree waits as cudaFree does, so it is best in the place of one that may have waited.
+static bool device_frees_best(const struct pair *pair) {
+  EACH(event, pair->object[DEVICE]->events)
+    if ((*event)->kind == EVENT_FREE && (*event)->follows_work) return true;
+  EACH(event, pair->object[HOST]->events)
+    if ((*event)->kind == EVENT_FREE) return false;
+  return true;
+}
+
+// A check of the form NAME(call) can move to the host's allocation, and other tests of the status cannot.
+static bool device_allocates_best(const struct pair *pair) {
+  const struct node *call = pair->object[DEVICE]->allocation->node;
+  const bool is_in_macro = call->span.begin != call->anchor.start;
+  return !is_in_macro && !is_whole_statement(call) && context_of(call, NULL)->kind != NODE_CALL;
 }
 
 // The obstacle that is reported is the first of those that stop a way at the latest stage.
 static struct obstacle try_ways(struct merge *merge) {
+  const struct pair *pair = merge->pairs.items[0];
+  const size_t first = device_allocates_best(pair) ? HOST_RENAMING_WAYS : 0;
   struct attempt best = {0};
   for (size_t i = 0; i < COUNT_OF(ways); i++) {
-    struct way way = ways[i];
-    if (!is_freed(merge, HOST)) way.frees = other_side(way.frees);
+    struct way way = ways[i < RENAMING_WAYS ? (i + first) % RENAMING_WAYS : i];
+    if (device_frees_best(pair)) way.frees = other_side(way.frees);
     if (!suits(way, merge)) continue;
     const struct attempt attempt = try_way(merge, way);
     if (!attempt.found.cause) return attempt.found;

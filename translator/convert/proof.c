@@ -142,6 +142,8 @@ static void on_name(struct proof *proof, struct state *state, const struct event
   state->holds[name] = (unsigned char)event->binding;
   if (side == SIDE_COUNT ? name == KEPT : side == proof->way.allocates)
     state->holds[MERGED] = state->holds[name];
+  else if (name == KEPT && event->node->kind == NODE_DECLARATION) // which loses its initialiser
+    state->holds[MERGED] = BINDING_NONE;
 }
 
 static void on_buffer(struct proof *proof, struct state *state, const struct event *event) {

@@ -26,11 +26,13 @@ const struct node *quiet_statement_around(const struct node *node, const struct 
 bool undeclare(struct rewriting *rewriting, const struct change *change);
 
 // rewrite_allocations.c
+bool drop_initializer(struct rewriting *rewriting, const struct node *declaration);
 bool share_allocation(struct rewriting *rewriting, const struct change *change);
 bool alias_allocation(struct rewriting *rewriting, const struct change *change);
 bool share_free(struct rewriting *rewriting, const struct change *change);
 
 // rewrite_vectors.c
+bool rebind_vector(struct rewriting *rewriting, const struct change *change);
 bool retype_vector(struct rewriting *rewriting, const struct change *change);
 
 #endif

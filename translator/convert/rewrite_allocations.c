@@ -87,27 +87,29 @@ static bool is_plain_allocation(const struct node *declaration) {
   return has_quiet_operands(allocates ? value : declaration);
 }
 
+bool drop_initializer(struct rewriting *rewriting, const struct node *declaration) {
+  const struct variable *variable = declaration->variable;
+  const struct stretch whole = written_declaration(declaration->anchor).whole,
+                       name = name_token(declaration->anchor), value = value_stretch(declaration);
+  return whole.file && value.file && name.end + 1 == value.first && variable->storage == STORAGE_LOCAL &&
+         !variable->type->is_const && !stretch_has_word(whole, "auto") &&
+         reword(rewriting, (struct stretch){value.file, name.first, value.end}, variable->name);
+}
+
 // The allocation moves behind the statement, past any later declarators.
 static bool share_in_declaration(struct rewriting *rewriting, const struct change *change,
                                  const struct node *declaration, const char *size) {
-  const struct variable *variable = declaration->variable;
-  const struct written_declaration text = written_declaration(declaration->anchor);
-  struct stretch value = value_stretch(declaration);
-  if (!text.whole.file || !value.file || !is_in_braces(declaration->parent) ||
-      variable->storage != STORAGE_LOCAL || variable->type->is_const ||
-      stretch_has_word(text.whole, "auto") ||
-      stretch_has_word((struct stretch){value.file, value.end, text.whole.end}, variable->name))
+  const struct node *statement = declaration->parent;
+  const char *name = declaration->variable->name;
+  if (!is_in_braces(statement) || !drop_initializer(rewriting, declaration)) return false;
+  const struct stretch whole = written_declaration(declaration->anchor).whole;
+  if (stretch_has_word((struct stretch){whole.file, value_stretch(declaration).end, whole.end}, name))
     return false;
-  for (size_t i = declaration->place + 1; i < declaration->parent->kids.count; i++)
-    if (kid(declaration->parent, i)->kind != NODE_DECLARATION ||
-        !is_plain_allocation(kid(declaration->parent, i)))
-      return false;
-  const char *call = checked_like(change, allocation_text(declaration, variable->name, size));
-  const struct stretch name = name_token(declaration->anchor);
-  return name.end + 1 == value.first &&
-         reword(rewriting, (struct stretch){value.file, name.first, value.end}, variable->name) &&
-         replace(rewriting, (struct stretch){value.file, text.whole.end, text.whole.end},
-                 format("%s%s;", statement_break(text.whole), call));
+  for (size_t i = declaration->place + 1; i < statement->kids.count; i++)
+    if (kid(statement, i)->kind != NODE_DECLARATION || !is_plain_allocation(kid(statement, i))) return false;
+  const char *call = checked_like(change, allocation_text(declaration, name, size));
+  return replace(rewriting, (struct stretch){whole.file, whole.end, whole.end},
+                 format("%s%s;", statement_break(whole), call));
 }
 
 static bool share_in_assignment(struct rewriting *rewriting, const struct change *change,
@@ -117,9 +119,11 @@ static bool share_in_assignment(struct rewriting *rewriting, const struct change
       !is_quiet(kid(assignment, 0), NULL, NULL))
     return false;
   const char *name = patched_text(rewriting->made, target), *call = allocation_text(assignment, name, size);
-  const char *text = !is_whole_statement(assignment) ? format("(%s, %s)", call, name)
-                     : is_in_braces(assignment)      ? checked_like(change, call)
-                                                     : call;
+  const char *text =
+      !is_whole_statement(assignment)
+          ? format(assignment->parent->kind == NODE_PARENTHESES ? "%s, %s" : "(%s, %s)", call, name)
+      : is_in_braces(assignment) ? checked_like(change, call)
+                                 : call;
   for (const char *at = NULL; (at = strstr(text, "&*"));)
     text = format("%.*s%s", (int)(at - text), text, at + 2);
   return reword(rewriting, (struct stretch){value.file, target.first, value.end}, text);

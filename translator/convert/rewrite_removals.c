@@ -75,8 +75,9 @@ bool drop(struct rewriting *rewriting, const struct node *node) {
   const bool gives_pointer = node->type->kind == TYPE_POINTER && node->kind != NODE_ASSIGN;
   if (!has_quiet_operands(node) || (gives_pointer && !taker)) return false;
   if (gives_pointer && taker->kind == NODE_DECLARATION)
-    return written_declaration(taker->anchor).whole.file &&
-           has_change_in(rewriting, CHANGE_UNDECLARE, name_token(taker->anchor));
+    return has_change_in(rewriting, CHANGE_UNDECLARE, name_token(taker->anchor))
+               ? written_declaration(taker->anchor).whole.file != NULL
+               : drop_initializer(rewriting, taker);
   if (gives_pointer && !is_quiet(kid(taker, 0), NULL, NULL)) return false;
   const struct node *statement = quiet_statement_around(node, &rewriting->gone);
   if (statement) return delete_statement(rewriting, statement);

@@ -1,5 +1,4 @@
-// Gives vectors adsm::allocator. A declaration that this misses, such as a typedef, stops the result from
-// compiling, and the pair stays apart.
+// Gives vectors adsm::allocator.
 #include "rewrite.h"
 
 // The T of the vector<T> that ends just ahead of a declarator, or nowhere.
@@ -49,8 +48,9 @@ static void retype_prototypes(struct rewriting *rewriting, const struct function
     }
 }
 
-static bool retype_parameter(struct rewriting *rewriting, struct stretch name) {
-  const struct stretch element = element_before(name);
+// A reference that this misses stops the result from compiling, and the pair stays apart.
+bool rebind_vector(struct rewriting *rewriting, const struct change *change) {
+  const struct stretch name = name_token(change->anchor), element = element_before(name);
   EACH(function, project.functions)
     for (size_t i = 0; element.file && i < (*function)->parameters.count; i++) {
       const struct stretch own = name_token((*function)->parameters.items[i]->anchor);
@@ -63,10 +63,8 @@ static bool retype_parameter(struct rewriting *rewriting, struct stretch name) {
 // A statement that declares other vectors too is split where the type changes.
 bool retype_vector(struct rewriting *rewriting, const struct change *change) {
   const struct written_declaration text = written_declaration(change->anchor);
-  if (!text.whole.file)
-    return name_token(change->anchor).file && retype_parameter(rewriting, name_token(change->anchor));
-  const struct stretch element = element_before(text.declarators.items[0]);
-  if (!element.file) return true;
+  const struct stretch element = text.whole.file ? element_before(text.declarators.items[0]) : text.whole;
+  if (!element.file) return false;
   const char *type =
       patched_text(rewriting->made, (struct stretch){element.file, text.whole.first, element.end});
   bool was_shared = false;

@@ -65,6 +65,7 @@ struct event {
 struct vector_name {
   struct anchor declared;
   struct pointers vectors;
+  bool is_reference;
 };
 
 struct trace {

@@ -100,8 +100,8 @@ static struct pointers variable_place(const struct node *node) {
 
 static struct pointers named_place(const struct node *node) {
   const struct pointers place = node->variable ? variable_place(node) : member_place(node);
-  if (node->variable || node->field)
-    note_vector_name(node->type, node->variable ? node->variable->anchor : node->field->anchor, place);
+  if (node->variable) note_vector_name(node->variable->type, node->variable->anchor, place);
+  if (node->field) note_vector_name(node->field->type, node->field->anchor, place);
   return place;
 }
 

@@ -145,7 +145,7 @@ void declare(const struct node *node) {
   struct object *object = variable_object(variable, node);
   const struct pointers own = pointers_to(object);
   for (size_t i = 0; i + node->has_initializer < node->kids.count; i++) run(kid(node, i));
-  note_vector_name(type, node->anchor, own);
+  if (!variable->is_alias) note_vector_name(type, node->anchor, own);
   if (variable->storage >= STORAGE_STATIC) {
     declare_static(node, own);
     return;

@@ -29,7 +29,9 @@ static const struct type *plain_element_of(const struct type *type) {
 bool is_vector(const struct type *type) { return plain_element_of(type) != NULL; }
 
 void note_vector_name(const struct type *type, struct anchor declared, struct pointers vectors) {
-  if (walk.is_recording && is_vector(type)) PUSH(trace.vector_names, (struct vector_name){declared, vectors});
+  const bool is_reference = type->kind == TYPE_REFERENCE;
+  if (walk.is_recording && vectors.count && is_vector(is_reference ? type->target : type))
+    PUSH(trace.vector_names, (struct vector_name){declared, vectors, is_reference});
 }
 
 // A constructor, resize or assign, with a count and perhaps a value.
