@@ -1,10 +1,11 @@
 // What the files that decide on pairs share.
 //
-//   pairs.c finds them -> plans.c tries ways to merge each: names.c, then rewrite.c, then proof.c
+//   pairs.c finds them -> groups.c -> plans.c tries ways to merge: names.c, then rewrite.c, then proof.c
 #ifndef ADSM_CONVERT_MERGE_H
 #define ADSM_CONVERT_MERGE_H
 
 #include "patches.h"
+#include "scopes.h"
 #include "trace.h"
 
 enum side { HOST, DEVICE, SIDE_COUNT };
@@ -91,16 +92,27 @@ static inline void claim(struct merge *merge, const struct event *event) {
 pairs pairs_find(void);
 const char *cause_text(enum cause cause);
 
+// groups.c
+events edited_events(const struct pair *pair);
+vector_names vector_declarations(const struct object *buffer);
+struct obstacle gather(struct merge *merge, pairs all);
+struct obstacle check_partners(const struct pair *pair, const struct merge *merge, pairs all);
+struct obstacle serves_others(const struct node *at);
+
 // plans.c. Settles each pair's outcome.
 merges plans_make(pairs all);
 
 // names.c
 struct obstacle names_plan(const struct pair *pair, struct way way, struct merge *merge,
                            struct naming *naming);
-struct obstacle names_check(const struct naming *naming, const struct change *first, const struct change *end,
-                            const patches *made);
 
-struct obstacle names_check_skipped(const struct pair *pair);
+// renames.c. `store` is the allocation's, to the name that goes. The check needs the patches.
+struct obstacle renames_plan(const struct event *store, const char *text, struct merge *merge);
+struct obstacle renames_check(const struct naming *naming, const struct change *first,
+                              const struct change *end, const patches *made);
+
+// skipped.c
+struct obstacle check_skipped(const struct pair *pair);
 
 // proof.c. Without a naming it looks only at the values.
 struct obstacle prove(const struct pair *pair, const struct merge *merge, struct way way,

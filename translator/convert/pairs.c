@@ -115,7 +115,7 @@ static struct obstacle check(const struct pair *pair) {
   for (enum side side = HOST; side < SIDE_COUNT && !found.cause; side++) found = check_escape(pair, side);
   if (!found.cause) found = check_copies(pair);
   for (enum side side = HOST; side < SIDE_COUNT && !found.cause; side++) found = check_object(pair, side);
-  return found.cause ? found : names_check_skipped(pair);
+  return found.cause ? found : check_skipped(pair);
 }
 
 static bool is_worth_naming(const struct object *object, struct pointers among) {

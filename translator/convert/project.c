@@ -130,6 +130,14 @@ bool is_partly_unseen(const struct function *kernel) {
   return !unit || unit->has_device_errors;
 }
 
+bool has_skipped_code(const struct function *function) {
+  const struct span span = function->span;
+  for (size_t i = 0; span.source && i < span.source->skipped.count; i++)
+    if (span.source->skipped.items[i].begin > span.begin && span.source->skipped.items[i].begin < span.end)
+      return true;
+  return false;
+}
+
 enum language language_of(const struct function *function) {
   const struct program *unit = value_for(&project.unit_of, function);
   return unit ? unit->language : LANGUAGE_CUDA;

@@ -37,6 +37,7 @@ struct function *definition_of(struct function *function);
 functions device_forms_of(const struct function *kernel);
 // Whether parts of a kernel's code may be missing from its trees.
 bool is_partly_unseen(const struct function *kernel);
+bool has_skipped_code(const struct function *function);
 enum language language_of(const struct function *function);
 struct function *function_around(const struct node *node);
 

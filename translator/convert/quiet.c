@@ -7,6 +7,7 @@ enum { MOST_CALL_DEPTH = 4 };
 struct fact {
   bool is_known;
   long long value;
+  bool is_of_status; // otherwise it may differ with other flags, or in another instantiation
 };
 
 struct local {
@@ -24,7 +25,10 @@ struct query {
 };
 
 static const struct fact unknown;
-static struct fact known(long long value) { return (struct fact){true, value}; }
+static const struct fact success = {true, 0, true};
+static struct fact derived(struct fact from, long long value) {
+  return (struct fact){from.is_known, value, from.is_of_status};
+}
 static struct fact evaluate(const struct node *node, struct query *query);
 
 static struct fact effect(struct query *query) {
@@ -55,7 +59,8 @@ static struct fact choose(const struct node *node, size_t condition, struct quer
   struct fact test = unknown;
   for (size_t i = 0; i <= condition; i++) test = evaluate(kid(node, i), query);
   const size_t taken = condition + (test.value ? 1 : 2);
-  if (test.is_known) return taken < node->kids.count ? evaluate(kid(node, taken), query) : unknown;
+  if (test.is_known && test.is_of_status)
+    return taken < node->kids.count ? evaluate(kid(node, taken), query) : unknown;
   for (size_t i = condition + 1; i < node->kids.count; i++) evaluate_in_doubt(kid(node, i), query);
   return unknown;
 }
@@ -63,21 +68,19 @@ static struct fact choose(const struct node *node, size_t condition, struct quer
 static struct fact evaluate_logical(const struct node *node, struct query *query) {
   const struct fact left = evaluate(kid(node, 0), query);
   const bool is_or = equal(node->name, "||"), is_plain = is_or || equal(node->name, "&&");
-  if (!left.is_known || !is_plain) {
+  if (!left.is_known || !left.is_of_status || !is_plain) {
     evaluate_in_doubt(kid(node, 1), query);
     return unknown;
   }
-  if ((left.value != 0) == is_or) return known(is_or);
+  if ((left.value != 0) == is_or) return derived(left, is_or);
   const struct fact right = evaluate(kid(node, 1), query);
-  return (struct fact){right.is_known, right.value != 0};
+  return derived(right, right.value != 0);
 }
 
 static struct fact evaluate_binary(const struct node *node, struct query *query) {
   const struct fact a = evaluate(kid(node, 0), query), b = evaluate(kid(node, 1), query);
-  if (!a.is_known || !b.is_known) return unknown;
-  return equal(node->name, "==")   ? known(a.value == b.value)
-         : equal(node->name, "!=") ? known(a.value != b.value)
-                                   : unknown;
+  if (!a.is_known || !b.is_known || !is_among(node->name, "== !=")) return unknown;
+  return derived(a.is_of_status ? a : b, (a.value == b.value) == equal(node->name, "=="));
 }
 
 static struct fact evaluate_call(const struct node *node, struct query *query) {
@@ -136,15 +139,18 @@ static struct fact evaluate_statement(const struct node *node, struct query *que
   if (node->kind == NODE_BLOCK && !equal(node->name, "other declaration")) return evaluate_kids(node, query);
   if (node->kind == NODE_DECLARATION) return evaluate_declaration(node, query);
   if (node->kind == NODE_RETURN) return evaluate_return(node, query);
-  if (equal(node->name, "if")) return choose(node, condition_index(node), query);
+  // The tree lacks the arm that an `if constexpr` discards.
+  const struct stretch text = stretch_of(node->span);
+  if (equal(node->name, "if") && !equal(token_text(text, text.first + 1), "constexpr"))
+    return choose(node, condition_index(node), query);
   return runs_once ? evaluate(kid(node, 0), query) : effect(query);
 }
 
 static struct fact evaluate(const struct node *node, struct query *query) {
   if (query->has_effect) return unknown;
   if (query->gone && map_get(query->gone, (const void *)&node, sizeof(const struct node *)))
-    return node->kind == NODE_CALL && node->type->kind == TYPE_INTEGER ? known(0) : unknown;
-  if (node->is_constant && node->has_value) return known(node->value);
+    return node->kind == NODE_CALL && node->type->kind == TYPE_INTEGER ? success : unknown;
+  if (node->is_constant && node->has_value) return (struct fact){true, node->value, false};
   if (is_statement(node)) return evaluate_statement(node, query);
   if (node->type->is_volatile) return effect(query);
   const struct local *local = node->kind == NODE_VARIABLE ? local_for(node->variable, query) : NULL;
@@ -156,7 +162,7 @@ static struct fact evaluate(const struct node *node, struct query *query) {
   case NODE_COMMA: return evaluate_kids(node, query);
   case NODE_UNARY: {
     const struct fact operand = evaluate_kids(node, query);
-    return operand.is_known && equal(node->name, "!") ? known(!operand.value) : unknown;
+    return equal(node->name, "!") ? derived(operand, !operand.value) : unknown;
   }
   case NODE_BINARY: return evaluate_binary(node, query);
   case NODE_LOGICAL: return evaluate_logical(node, query);
@@ -178,7 +184,7 @@ static struct fact evaluate(const struct node *node, struct query *query) {
 
 bool is_quiet(const struct node *node, const struct map *gone, const struct variable *status) {
   struct query query = {.gone = gone};
-  if (status) PUSH(query.locals, (struct local){status, known(0), false});
+  if (status) PUSH(query.locals, (struct local){status, success, false});
   evaluate(node, &query);
   return !query.has_effect;
 }

@@ -178,36 +178,3 @@ const char *path_text(const struct node *node) {
   if (node->kind == NODE_DEREFERENCE) return format("*%s", inner);
   return format(*inner == '*' ? "(%s)%s%s" : "%s%s%s", inner, node->is_arrow ? "->" : ".", node->name);
 }
-
-static const struct variable *declared_by(const struct node *statement, const char *name) {
-  if (statement->kind == NODE_DECLARATION)
-    return equal(statement->variable->name, name) ? statement->variable : NULL;
-  if (statement->kind != NODE_LABEL && !equal(statement->name, "declarations")) return NULL;
-  EACH(each, statement->kids) {
-    const struct variable *found = declared_by(*each, name);
-    if (found) return found;
-  }
-  return NULL;
-}
-
-const struct variable *local_named(const char *name, const struct node *at) {
-  for (const struct node *node = at; node->parent; node = node->parent) {
-    if (node != at && node->kind == NODE_DECLARATION && declared_by(node, name)) return node->variable;
-    for (size_t i = node->place; i--;) {
-      const struct variable *found = declared_by(kid(node->parent, i), name);
-      if (found) return found;
-    }
-  }
-  EACH(parameter, function_around(at)->parameters)
-    if (equal((*parameter)->name, name)) return *parameter;
-  return NULL;
-}
-
-struct stretch scope_stretch(const struct node *declaration) {
-  const struct node *scope = declaration->parent;
-  while (scope->kind == NODE_LABEL || equal(scope->name, "declarations")) scope = scope->parent;
-  const bool is_together = scope->span.source == declaration->anchor.source;
-  return is_together
-             ? stretch_of((struct span){scope->span.source, declaration->anchor.name, scope->span.end})
-             : (struct stretch){0};
-}

@@ -45,9 +45,4 @@ struct written_declaration written_declaration(struct anchor name);
 // A variable or declaration, or members and dereferences of one, as code. NULL for any other node.
 const char *path_text(const struct node *node);
 
-// The local or parameter that a name stands for at a node, or NULL.
-const struct variable *local_named(const char *name, const struct node *at);
-// From the name to the end of its block.
-struct stretch scope_stretch(const struct node *declaration);
-
 #endif

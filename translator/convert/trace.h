@@ -68,9 +68,11 @@ struct vector_name {
   bool is_reference;
 };
 
+typedef LIST(struct vector_name) vector_names;
+
 struct trace {
   events events, entries;
-  LIST(struct vector_name) vector_names;
+  vector_names vector_names;
   const struct node *obstacle; // to following the program at all
   const char *why;
   bool has_independent_streams; // which a blocking copy does not wait for

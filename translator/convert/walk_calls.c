@@ -121,6 +121,8 @@ static void launch(const struct call *call) {
 
 static struct value call_known(struct call call, struct function *function) {
   call.function = definition_of(function);
+  // Only units with kernels are parsed for the device.
+  if (walk.on_device && !function->body && has_skipped_code(call.function)) touch_by_types(&call);
   if (!call.node->configuration) return call_function(&call);
   launch(&call);
   return (struct value){0};

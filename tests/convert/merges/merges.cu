@@ -119,6 +119,16 @@ void with_a_helper() {
   delete[] real;
 }
 
+template <bool uploads> int with_a_constant_condition() {
+  int *h = (int *)calloc(N, sizeof(int)), *d;
+  cudaMalloc(&d, BYTES);
+  if (uploads)
+    cudaMemcpy(d, h, BYTES, cudaMemcpyHostToDevice);
+  else
+    puts("no upload");
+  return h[0];
+}
+
 class Mirror {
   int *host, *device;
   int length;
@@ -159,6 +169,8 @@ int main(int argc, char **) {
   with_a_printed_name();
   with_a_stream();
   with_a_helper();
+  with_a_constant_condition<true>();
+  with_a_constant_condition<false>();
   Mirror mirror(N);
   printf("%d\n", mirror.last());
   with_vectors();
