@@ -11,6 +11,7 @@ enum name { KEPT, DROPPED, MERGED, NAME_COUNT };
 
 struct state {
   bool exists[SIDE_COUNT], has_values[SIDE_COUNT], is_stale[SIDE_COUNT];
+  bool is_pointed_to[SIDE_COUNT]; // by the pointer that its allocation set
   bool merged_exists, merged_has_values;
   bool is_busy;                    // the device may still be using it
   bool is_astray;                  // the device has changed since the allocation
@@ -156,6 +157,18 @@ static void on_buffer(struct proof *proof, struct state *state, const struct eve
   if (event->kind == EVENT_READ || event->kind == EVENT_WRITE) on_access(proof, state, event, side);
 }
 
+// Allocations are taken to succeed. Returns whether a run can come this way.
+static bool follow_pointers(const struct proof *proof, struct state *state, const struct event *event) {
+  for (enum side side = HOST; side < SIDE_COUNT; side++) {
+    const struct event *store = proof->pair->object[side]->allocation->store;
+    if (!store || !store->is_certain || store->place.object->is_repeated || !concerns(event, store->place))
+      continue;
+    if (event->kind == EVENT_WRITE) state->is_pointed_to[side] = event == store;
+    if (event->kind == EVENT_NULL && state->is_pointed_to[side] && state->exists[side]) return false;
+  }
+  return true;
+}
+
 static struct state step(struct proof *proof, struct state state, const struct event *event) {
   const bool either_exists = state.exists[HOST] || state.exists[DEVICE];
   if (has_role(proof, event, ROLE_SIZES) && either_exists)
@@ -213,10 +226,15 @@ static void explore(struct proof *proof) {
     visit(&search, *entry, first_state(proof->naming ? proof->naming : &(struct naming){0}));
   for (size_t i = 0; i < search.visits.count && !proof->found.cause; i++) {
     const struct event *event = search.visits.items[i].event;
-    struct state state = step(proof, search.visits.items[i].state, event);
-    for (; event->next.count == 1 && event->next.items[0]->previous.count == 1; event = event->next.items[0])
-      state = step(proof, state, event->next.items[0]);
-    EACH(next, event->next) visit(&search, *next, state);
+    struct state state = search.visits.items[i].state;
+    while (follow_pointers(proof, &state, event)) {
+      state = step(proof, state, event);
+      if (event->next.count != 1 || event->next.items[0]->previous.count != 1) {
+        EACH(next, event->next) visit(&search, *next, state);
+        break;
+      }
+      event = event->next.items[0];
+    }
   }
   free(search.latest);
 }

@@ -26,6 +26,7 @@ enum event_kind {
   EVENT_WAIT,     // for some of that work
   EVENT_WAIT_ALL, // for all that a blocking copy would wait for
   EVENT_SWITCH,   // the device is reset, or another is chosen
+  EVENT_NULL,     // only a run in which the pointer at `place` is null comes this way
   EVENT_END,
 };
 

@@ -96,6 +96,9 @@ struct object *variable_object(const struct variable *variable, const struct nod
 // Gives up on whatever the node's kids lead to.
 struct value lose_operands(const struct node *node);
 
+// walk_conditions.c. The walk goes on along the paths on which the condition may have this outcome.
+void assume(const struct node *condition, bool holds);
+
 // walk_statements.c
 void run(const struct node *node);
 

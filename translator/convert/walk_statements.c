@@ -1,4 +1,4 @@
-// The ways that control can take through statements. Either arm of any condition may be taken.
+// The ways that control can take through statements.
 #include <string.h>
 
 #include "spelling.h"
@@ -28,6 +28,7 @@ static void run_if(const struct node *node) {
   struct event *start = walk.here, *end = new_join();
   for (size_t arm = condition + 1; arm <= condition + 2; arm++) {
     walk.here = start;
+    assume(kid(node, condition), arm == condition + 1);
     if (arm < node->kids.count) run_scope(kid(node, arm), run);
     jump_to(end);
   }

@@ -129,6 +129,17 @@ template <bool uploads> int with_a_constant_condition() {
   return h[0];
 }
 
+void with_guarded_frees() {
+  for (int round = 0; round < 2; round++) {
+    int *h = (int *)malloc(BYTES), *d = NULL;
+    cudaMalloc(&d, BYTES);
+    if (!h || d == NULL) cudaDeviceReset();
+    cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+    if (d != NULL) cudaFree(d);
+    if (h) free(h);
+  }
+}
+
 class Mirror {
   int *host, *device;
   int length;
@@ -171,6 +182,7 @@ int main(int argc, char **) {
   with_a_helper();
   with_a_constant_condition<true>();
   with_a_constant_condition<false>();
+  with_guarded_frees();
   Mirror mirror(N);
   printf("%d\n", mirror.last());
   with_vectors();
