@@ -28,8 +28,8 @@ static bool is_same_place(struct stretch a, struct stretch b) {
 }
 
 static bool is_repeated(const struct patch *patch, const struct patch *earlier, size_t count) {
-  for (; count-- && is_same_place(earlier[count].stretch, patch->stretch);)
-    if (equal(earlier[count].text, patch->text)) return true;
+  for (size_t i = count; i && is_same_place(earlier[i - 1].stretch, patch->stretch); i--)
+    if (equal(earlier[i - 1].text, patch->text)) return true;
   return false;
 }
 
@@ -44,7 +44,7 @@ const struct patch *patches_settle(patches *all) {
       if (own.end > last.end || is_same_place(own, last)) return patch;
       continue;
     }
-    if (!own.file->may_edit) return patch;
+    if (own.file && !own.file->may_edit) return patch;
     all->items[kept++] = *patch;
   }
   all->count = kept;

@@ -119,7 +119,8 @@ static void on_access(struct proof *proof, struct state *state, const struct eve
 }
 
 static void on_copy(struct proof *proof, struct state *state, const struct event *event) {
-  const enum side to = side_of(proof, event->to.items[0].object), from = other_side(to);
+  const enum side to = event->to.items[0].object == proof->pair->object[HOST] ? HOST : DEVICE,
+                  from = other_side(to);
   if (!state->exists[HOST] || !state->exists[DEVICE]) return;
   need_merged(proof, state, event);
   state->has_values[to] = true;

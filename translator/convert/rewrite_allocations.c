@@ -152,8 +152,9 @@ static const char *target_of(const struct rewriting *rewriting, const struct nod
   struct stretch text =
       written_call(call).arguments.count ? written_call(call).arguments.items[0] : (struct stretch){0};
   if (equal(token_text(text, text.first), "(")) text.first = past_brackets(text.file, text.first);
-  if (address->kind != NODE_ADDRESS || text.first >= text.end || !equal(token_text(text, text.first++), "&"))
+  if (address->kind != NODE_ADDRESS || text.first >= text.end || !equal(token_text(text, text.first), "&"))
     return NULL;
+  text.first++;
   return patched_text(rewriting->made, text);
 }
 

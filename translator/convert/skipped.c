@@ -20,9 +20,9 @@ static bool is_skipped(const struct node *use) {
   const struct source *last = NULL;
   EACH(each, named) {
     const struct source *source = (*each)->anchor.source;
-    if (source && source != last && name_one_thing(*each, use) &&
-        is_skipped_in(last = source, within, own_name(use)))
-      return true;
+    if (!source || source == last || !name_one_thing(*each, use)) continue;
+    if (is_skipped_in(source, within, own_name(use))) return true;
+    last = source;
   }
   return false;
 }

@@ -37,29 +37,26 @@ typedef LIST(struct event *) events;
 
 struct event {
   enum event_kind kind;
+  enum binding binding; // that a write gives a pointer
   size_t index;
   const struct node *node;
   const struct frame *frame;
   events next, previous;
-  bool is_reachable;
-  bool follows_work; // something queued may still be running
 
   struct place place;
-  long long size;           // negative if unknown
-  const struct term *bytes; // of an allocation, a copy or a fill
-  struct event *part_of;    // a copy, or the allocation whose result is stored
+  long long size;            // negative if unknown
+  const struct term *bytes;  // of an allocation, a copy or a fill
+  const struct term *number; // that is written; for a struct, the load that it comes from
+  struct event *part_of;     // a copy, or the allocation whose result is stored
+  struct event *store;       // of an allocation's result
+  struct pointers to, from;  // of a copy
 
-  // Reads and writes.
+  bool is_reachable;
+  bool follows_work; // something queued may still be running
   bool on_device;
-  bool is_certain;           // no other place may be meant
-  const struct term *number; // what is written; for a struct, the load that it comes from
-  enum binding binding;
-
-  struct event *store; // of an allocation's result
-  bool is_zeroed;
-
-  struct pointers to, from; // of a copy
-  bool is_queued;
+  bool is_certain; // no other place may be meant
+  bool is_zeroed;  // of an allocation
+  bool is_queued;  // of a copy
 };
 
 // A variable or member that is a std::vector, and what it may stand for somewhere in the trace.

@@ -110,8 +110,9 @@ static struct value copy(const struct call *call, bool is_queued) {
                                      !may_be_devices(from));
   struct event *whole = new_join();
   if (whole)
-    *whole = (struct event){EVENT_COPY,     whole->index, call->node,   walk.at.frame,
-                            .bytes = bytes, .to = to,     .from = from, .is_queued = is_queued};
+    *whole = (struct event){
+        EVENT_COPY, .index = whole->index, .node = call->node,    .frame = walk.at.frame, .bytes = bytes,
+        .to = to,   .from = from,          .is_queued = is_queued};
   memory_escape(memory_load(from, -1), call->node);
   if (memory_load(to, -1).count || may_hold_pointers(kid(call->node, 0)))
     memory_store(pointers_anywhere(to), pointers_outside(), call->node);

@@ -66,10 +66,14 @@ static struct value call_on_device(const struct call *call) {
   return unknown_result(call, reached);
 }
 
-static bool has_buffer_or_function(struct pointers pointers, enum origin least) {
+static bool may_be(struct pointers pointers, enum origin first, enum origin last) {
   EACH(place, pointers)
-    if (place->object->origin >= least || place->object->function) return true;
+    if (place->object->origin >= first && place->object->origin <= last) return true;
   return false;
+}
+
+static bool may_be_function(struct pointers pointers) {
+  return may_be(pointers, ORIGIN_FUNCTION, ORIGIN_FUNCTION);
 }
 
 // CUDA's untyped pointers are for the device, which may use them at any later time.
@@ -81,9 +85,9 @@ static enum action action_for(const struct call *call, size_t index) {
   const bool is_untyped = type && type->target && type->target->kind == TYPE_VOID;
   const bool is_cudas = is_among(function->name, "cu* adsm*");
   if (function->family == FAMILY_CUDA && is_cudas &&
-      (is_untyped || has_buffer_or_function(argument, ORIGIN_DEVICE)))
+      (is_untyped || may_be(argument, ORIGIN_DEVICE, ORIGIN_SHARED)))
     return ACTION_UNKNOWN;
-  if (has_buffer_or_function(argument, ORIGIN_SHARED + 1)) return ACTION_CALLBACK;
+  if (may_be_function(argument)) return ACTION_CALLBACK;
   if (action == ACTION_AUTO && model_has(function, TRAIT_DEVICE)) return ACTION_DEVICE;
   return action;
 }
@@ -135,7 +139,7 @@ static struct value call_modelled(const struct call *call) {
   }
   // An algorithm reads one range while it writes another.
   for (size_t i = 0; call->arguments.count > 1 && i < call->arguments.count; i++)
-    if (has_buffer_or_function(call->arguments.items[i].to, ORIGIN_MALLOC)) use_argument(call, i);
+    if (may_be(call->arguments.items[i].to, ORIGIN_MALLOC, ORIGIN_SHARED)) use_argument(call, i);
   memory_escape(function->is_constructor ? (struct pointers){0} : call->self, call->node);
   if (model_has(function, TRAIT_DEVICE) ||
       is_among(function->name, "cudaLaunch* cuLaunch* cudaGraphLaunch*") ||
@@ -165,7 +169,7 @@ static bool takes_callable(const struct call *call) {
   for (size_t i = 0; i < call->arguments.count; i++) {
     const struct type *type = kid(call->node, i)->type;
     if ((type->record && type->record->family == FAMILY_USER && !type->record->is_plain_data) ||
-        has_buffer_or_function(call->arguments.items[i].to, ORIGIN_SHARED + 1))
+        may_be_function(call->arguments.items[i].to))
       return true;
   }
   return false;

@@ -44,7 +44,8 @@ void construct_parts(struct pointers self, const struct record *record, const st
   EACH(field, record->fields) {
     const struct node *holder = NULL;
     for (size_t i = 0; body && i < body->kids.count; i++)
-      if (kid(body, i)->is_holder && kid(body, i)->field == *field) holder = kid(body, i);
+      if (kid(body, i)->is_holder && kid(body, i)->field && kid(body, i)->field == *field)
+        holder = kid(body, i);
     if (holder)
       initialize(pointers_moved(self, (*field)->offset), (*field)->type, kid(holder, 0), at);
     else
