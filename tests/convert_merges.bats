@@ -31,7 +31,7 @@ END
   [[ $(report .totals.pairs_kept) == 0 ]]
   adsmcc -deviceemu out/merges.cu -o program
   run -0 runs_with 0
-  [[ $output == $'2046 4\n5\n1\nh[7] is 7\n16 8\n36 0.5\nno upload\n1023\n6144 0' ]]
+  [[ $output == $'2046 4\n5\n1\nh[7] is 7\n16 8\n36 0.5\nno upload\n10\n22\n1023\n6144 0' ]]
   (($(counter bytes_to_device) > 0 && $(counter bytes_to_host) > 0))
   [[ $(adsm-convert out --diff 2>/dev/null) == '' ]]
 }

@@ -54,6 +54,7 @@ struct naming {
   struct place kept, dropped;
   const struct node *path; // that names the kept one
   const char *text;
+  bool is_hoisted;
 };
 
 enum change_kind {
@@ -62,6 +63,7 @@ enum change_kind {
   CHANGE_SHARE,     // an allocation becomes adsmMalloc, checked as `model` was
   CHANGE_RETYPE,    // the vector that is declared at `anchor` gets adsm::allocator
   CHANGE_REBIND,    // so does the reference, if it spells the type
+  CHANGE_HOIST,     // the declaration of the vector that `node` builds moves up to `model`
   CHANGE_FREE,      // a free becomes adsmFree
   CHANGE_ALIAS,     // an allocation becomes an assignment of `text`
   CHANGE_RENAME,    // the name at `anchor` becomes `text`
@@ -110,6 +112,9 @@ struct obstacle names_plan(const struct pair *pair, struct way way, struct merge
 struct obstacle renames_plan(const struct event *store, const char *text, struct merge *merge);
 struct obstacle renames_check(const struct naming *naming, const struct change *first,
                               const struct change *end, const patches *made);
+
+// hoisting.c. Whether the vector can be declared where the device's buffer is allocated.
+bool can_hoist(const struct pair *pair);
 
 // skipped.c
 struct obstacle check_skipped(const struct pair *pair);

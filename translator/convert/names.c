@@ -120,6 +120,7 @@ struct obstacle names_plan(const struct pair *pair, struct way way, struct merge
   *naming = (struct naming){.kept = kept->place,
                             .path = kept->node,
                             .text = format(*path == '*' && *suffix ? "(%s)%s" : "%s%s", path, suffix)};
+  naming->is_hoisted = *suffix && way.allocates == DEVICE;
   if (!way.renames) {
     naming->text = alias_text(kept, other, naming->text);
     return naming->text ? (struct obstacle){0} : none;

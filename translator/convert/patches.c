@@ -144,7 +144,7 @@ static size_t apply(struct text *out, size_t done, const struct patch *patch) {
   const struct stretch stretch = patch->stretch;
   const char *bytes = stretch.file->contents.bytes;
   const bool inserts = stretch.first == stretch.end;
-  size_t begin = inserts ? stretch_end(stretch) : stretch_begin(stretch);
+  size_t begin = inserts && !patch->leads ? stretch_end(stretch) : stretch_begin(stretch);
   // A new statement comes after a comment that ends the line.
   const size_t next = begin + strspn(bytes + begin, " \t");
   if (inserts && ends_line(*patch->text) && starts_with(bytes + next, "//"))

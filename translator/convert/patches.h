@@ -7,6 +7,7 @@
 struct patch {
   struct stretch stretch; // an empty one stands for the spot after the token ahead of it
   const char *text;
+  bool leads;       // an insertion goes ahead of the next token instead
   bool keeps_names; // they live on in some patch's text
 };
 typedef LIST(struct patch) patches;

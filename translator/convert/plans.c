@@ -41,7 +41,8 @@ static struct change removal_of(const struct event *event, const struct pair *pa
 
 static struct change change_for(const struct event *event, const struct pair *pair, struct way way,
                                 const struct naming *naming) {
-  if (event->kind == EVENT_ALLOCATE && event->place.object == pair->object[way.allocates])
+  if (event->kind == EVENT_ALLOCATE && event->place.object == pair->object[way.allocates] &&
+      !naming->is_hoisted)
     return (struct change){CHANGE_SHARE, event->node, .model = pair->object[DEVICE]->allocation->node};
   if (event->kind == EVENT_ALLOCATE && !way.renames)
     return (struct change){CHANGE_ALIAS, event->node, .text = naming->text};
@@ -64,7 +65,9 @@ static struct obstacle check_claims(const struct merge *merge) {
 static bool suits(struct way way, const struct merge *merge) {
   const bool is_all_hosts = way.allocates == HOST && way.frees == HOST;
   EACH(pair, merge->pairs) {
-    if ((*pair)->object[HOST]->origin == ORIGIN_VECTOR && !is_all_hosts) return false;
+    const bool hoists = way.allocates == DEVICE && way.frees == HOST && way.renames && way.named == HOST;
+    if ((*pair)->object[HOST]->origin == ORIGIN_VECTOR && !is_all_hosts && !(hoists && can_hoist(*pair)))
+      return false;
     EACH(other, merge->pairs)
       if (other != pair && (*other)->object[HOST] == (*pair)->object[HOST] && !is_all_hosts) return false;
   }
@@ -89,6 +92,9 @@ static struct attempt try_way(struct merge *merge, struct way way) {
     found = names_plan(pair, way, merge, &namings[i]);
     EACH(event, own) PUSH(merge->changes, change_for(*event, pair, way, &namings[i]));
     const vector_names vectors = vector_declarations(pair->object[HOST]);
+    if (namings[i].is_hoisted)
+      PUSH(merge->changes, (struct change){CHANGE_HOIST, pair->object[HOST]->allocation->node,
+                                           .model = pair->object[DEVICE]->allocation->node});
     EACH(name, vectors)
       PUSH(merge->changes, (struct change){name->is_reference ? CHANGE_REBIND : CHANGE_RETYPE,
                                            pair->object[HOST]->allocation->node, .anchor = name->declared});

@@ -142,6 +142,7 @@ static void on_name(struct proof *proof, struct state *state, const struct event
   const bool is_allocation = event->part_of && event->part_of->kind == EVENT_ALLOCATE;
   const enum side side = is_allocation ? side_of(proof, event->part_of->place.object) : SIDE_COUNT;
   state->holds[name] = (unsigned char)event->binding;
+  if (name == KEPT && proof->naming->is_hoisted) return;
   if (side == SIDE_COUNT ? name == KEPT : side == proof->way.allocates)
     state->holds[MERGED] = state->holds[name];
   else if (name == KEPT && event->node->kind == NODE_DECLARATION) // which loses its initialiser

@@ -121,6 +121,11 @@ static bool is_printed(const struct node *use, const char *name) {
   return false;
 }
 
+static bool is_hoisted_over(const struct node *declaration, const struct node *use) {
+  return node_is_within(use, declaration->parent->parent) && use->span.begin < declaration->span.begin &&
+         !local_named(declaration->variable->name, use);
+}
+
 struct obstacle renames_check(const struct naming *naming, const struct change *first,
                               const struct change *end, const patches *made) {
   for (const struct change *change = first; change < end; change++) {
@@ -133,6 +138,8 @@ struct obstacle renames_check(const struct naming *naming, const struct change *
     if (is_use && (!equal(token_text(token, token.first), own_name(use)) || is_printed(use, own_name(use))))
       return cannot(use, "a macro spells the name that would go");
     const bool is_member = is_use && use->field;
+    // A hoisted vector is in scope for whatever follows the allocation in its block.
+    if (naming->is_hoisted && !is_gone && is_hoisted_over(naming->path, use)) continue;
     if (!is_gone && (!is_member || strip(kid(use, 0))->kind == NODE_THIS) &&
         !(is_member ? !local_named(naming->path->name, use) : means_the_same_at(naming->path, use)))
       return cannot(use, format("%s is not in scope here", naming->text));

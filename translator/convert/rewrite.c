@@ -73,10 +73,11 @@ struct obstacle rewrite(const changes *all, patches *made) {
   static const struct {
     enum change_kind kind;
     bool (*make)(struct rewriting *rewriting, const struct change *change);
-  } steps[] = {
-      {CHANGE_RENAME, rename_token},  {CHANGE_SHARE, share_allocation}, {CHANGE_RETYPE, retype_vector},
-      {CHANGE_REBIND, rebind_vector}, {CHANGE_ALIAS, alias_allocation}, {CHANGE_FREE, share_free},
-      {CHANGE_WAIT, leave_wait},      {CHANGE_DROP, drop_change},       {CHANGE_UNDECLARE, undeclare}};
+  } steps[] = {{CHANGE_RENAME, rename_token},  {CHANGE_SHARE, share_allocation},
+               {CHANGE_RETYPE, retype_vector}, {CHANGE_HOIST, hoist_vector},
+               {CHANGE_REBIND, rebind_vector}, {CHANGE_ALIAS, alias_allocation},
+               {CHANGE_FREE, share_free},      {CHANGE_WAIT, leave_wait},
+               {CHANGE_DROP, drop_change},     {CHANGE_UNDECLARE, undeclare}};
   struct rewriting rewriting = {.changes = all, .made = made};
   made->count = 0;
   EACH(change, *all)

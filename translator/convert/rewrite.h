@@ -35,4 +35,7 @@ bool share_free(struct rewriting *rewriting, const struct change *change);
 bool rebind_vector(struct rewriting *rewriting, const struct change *change);
 bool retype_vector(struct rewriting *rewriting, const struct change *change);
 
+// hoisting.c
+bool hoist_vector(struct rewriting *rewriting, const struct change *change);
+
 #endif

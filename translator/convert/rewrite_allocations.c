@@ -87,13 +87,35 @@ static bool is_plain_allocation(const struct node *declaration) {
   return has_quiet_operands(allocates ? value : declaration);
 }
 
+// The type that a cast or a new-expression spells, with its star.
+static const char *spelled_type(const struct rewriting *rewriting, struct stretch value) {
+  const char *first = token_text(value, value.first);
+  const char *closer = equal(first, "new")         ? "["
+                       : equal(first, "(")         ? ")"
+                       : ends_with(first, "_cast") ? ">"
+                                                   : NULL;
+  if (!closer) return NULL;
+  struct stretch type = {value.file, value.first + 1 + (*closer == '>'), value.first + 1};
+  while (type.end < value.end && !equal(token_text(type, type.end), closer)) type.end++;
+  const char *text = type.first < type.end ? patched_text(rewriting->made, type) : "";
+  if (strpbrk(text, "<(")) return NULL;
+  return *closer == '[' ? format("%s *", text) : ends_with(text, "*") ? text : NULL;
+}
+
 bool drop_initializer(struct rewriting *rewriting, const struct node *declaration) {
   const struct variable *variable = declaration->variable;
   const struct stretch whole = written_declaration(declaration->anchor).whole,
                        name = name_token(declaration->anchor), value = value_stretch(declaration);
-  return whole.file && value.file && name.end + 1 == value.first && variable->storage == STORAGE_LOCAL &&
-         !variable->type->is_const && !stretch_has_word(whole, "auto") &&
-         reword(rewriting, (struct stretch){value.file, name.first, value.end}, variable->name);
+  if (!whole.file || !value.file || name.end + 1 != value.first || variable->storage != STORAGE_LOCAL ||
+      variable->type->is_const)
+    return false;
+  if (!stretch_has_word(whole, "auto"))
+    return reword(rewriting, (struct stretch){value.file, name.first, value.end}, variable->name);
+  const char *type = equal(token_text(whole, whole.first), "auto") && declaration->parent->kids.count == 1
+                         ? spelled_type(rewriting, value)
+                         : NULL;
+  return type && reword(rewriting, (struct stretch){value.file, whole.first, value.end},
+                        format("%s%s", type, variable->name));
 }
 
 // The allocation moves behind the statement, past any later declarators.

@@ -93,8 +93,13 @@ struct value value_of(const struct node *node);
 struct pointers place_of(const struct node *node);
 struct pointers temporary(const struct node *node);
 struct object *variable_object(const struct variable *variable, const struct node *at);
+bool is_plain_read(const struct node *use);
 // Gives up on whatever the node's kids lead to.
 struct value lose_operands(const struct node *node);
+
+// walk_lambdas.c
+struct value lambda_value(const struct node *node);
+bool is_followed_closure(struct pointers closure);
 
 // walk_conditions.c. The walk goes on along the paths on which the condition may have this outcome.
 void assume(const struct node *condition, bool holds);

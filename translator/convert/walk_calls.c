@@ -29,7 +29,8 @@ static void bind_parameters(const struct call *call, const struct function *func
 struct value enter(struct frame *frame, const struct call *call) {
   const struct position outer = walk.at;
   const struct function *function = frame->function;
-  frame->self = call->self;
+  // A lambda's `this` is another object's, which has escaped.
+  frame->self = function->class_of && function->class_of->is_closure ? pointers_outside() : call->self;
   frame->end = new_join();
   frame->labels = (struct map){0};
   frame->cleanup_count = walk.cleanups.count;
@@ -83,8 +84,8 @@ static struct value call_generated(const struct call *call) {
 
 static struct value call_function(const struct call *call) {
   struct function *function = call->function;
-  if (call->node->is_dynamic || (function->class_of && function->class_of->is_closure))
-    return call_unseen(call);
+  const bool runs_lambda = function->class_of && function->class_of->is_closure && !function->is_constructor;
+  if (call->node->is_dynamic || (runs_lambda && !is_followed_closure(call->self))) return call_unseen(call);
   if (function->is_generated && !is_iterator(call->node->type) && !is_vector(call->node->type))
     return call_generated(call);
   if (function->family != FAMILY_USER) return call_library(call);

@@ -7,7 +7,7 @@ struct pointers temporary(const struct node *node) {
   return pointers_to(object_for(walk.at.frame, node, ORIGIN_VARIABLE));
 }
 
-static bool is_plain_read(const struct node *use) {
+bool is_plain_read(const struct node *use) {
   const enum type_kind kind = use->type->kind;
   return use->kind == NODE_VARIABLE && use->use == USE_READ && !use->variable->is_alias &&
          (kind == TYPE_INTEGER || kind == TYPE_FLOATING);
@@ -29,12 +29,13 @@ static struct object *global_object(const struct variable *variable, const struc
 
 // Another function's local is one that a lambda has captured.
 struct object *variable_object(const struct variable *variable, const struct node *at) {
-  struct object *object = variable->storage >= STORAGE_STATIC
-                              ? global_object(variable, at)
-                              : object_for(walk.at.frame, variable, ORIGIN_VARIABLE);
+  const bool is_static = variable->storage >= STORAGE_STATIC;
+  const struct frame *owner = walk.at.frame;
+  while (!is_static && owner && owner->function != variable->owner) owner = owner->caller;
+  struct object *object =
+      is_static ? global_object(variable, at) : object_for(owner, variable, ORIGIN_VARIABLE);
   object->variable = variable;
-  if (variable->storage < STORAGE_STATIC && variable->owner != walk.at.frame->function)
-    memory_escape(pointers_to(object), at);
+  if (!owner) memory_escape(pointers_to(object), at);
   return object;
 }
 
@@ -236,30 +237,6 @@ static struct value logical_value(const struct node *node) {
   arrive_at(end);
   return (struct value){.to = is_pointer(node->type) || is_aggregate(node->type) ? either
                                                                                  : (struct pointers){0}};
-}
-
-static void lose_captures(const struct function *body, const struct node *lambda) {
-  EACH_NODE(node, body->body) {
-    if (node->kind == NODE_THIS) memory_escape(walk.at.frame->self, lambda);
-    if (node->kind == NODE_LAMBDA && node->function) lose_captures(node->function, lambda);
-    if (node->kind == NODE_VARIABLE && node->variable->owner == walk.at.frame->function &&
-        !is_plain_read(node))
-      memory_escape(pointers_to(variable_object(node->variable, node)), lambda);
-  }
-}
-
-// A generic lambda's bodies are found by where they stand.
-static struct value lambda_value(const struct node *node) {
-  EACH(operand, node->kids)
-    if (!(*operand)->is_capture) memory_escape(place_of(*operand), node);
-  if (node->function && node->function->body) lose_captures(node->function, node);
-  EACH(function, project.functions) {
-    const struct span span = (*function)->span;
-    if (span.source && file_of(span.source) == file_of(node->span.source) && span.begin >= node->span.begin &&
-        span.end <= node->span.end)
-      lose_captures(*function, node);
-  }
-  return (struct value){.to = pointers_outside()};
 }
 
 static struct value operands_value(const struct node *node) {

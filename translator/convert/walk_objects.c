@@ -9,7 +9,7 @@ static void lose(struct pointers where, const struct type *type, const struct no
 
 static bool has_special_code(const struct type *type) {
   const struct record *record = element_type(type)->record;
-  if (!record || record->is_plain_data || record->family != FAMILY_USER) return false;
+  if (!record || record->is_plain_data || record->is_closure || record->family != FAMILY_USER) return false;
   return record->has_methods || record->base_count || holds_pointers(type);
 }
 

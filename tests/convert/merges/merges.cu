@@ -140,6 +140,28 @@ void with_guarded_frees() {
   }
 }
 
+void with_a_late_vector(int n) {
+  int *d;
+  CHECK(cudaMalloc(&d, n * sizeof(int)));
+  count<<<1, n>>>(d);
+  std::vector<int> late(n);
+  cudaMemcpy(late.data(), d, n * sizeof(int), cudaMemcpyDeviceToHost);
+  printf("%d\n", late[10]);
+  cudaFree(d);
+}
+
+void with_a_lambda() {
+  auto h = new int[N];
+  const auto show = [&](int i) { printf("%d\n", h[i]); };
+  h[11] = 11;
+  int *d;
+  cudaMalloc(&d, BYTES);
+  cudaMemcpy(d, h, BYTES, cudaMemcpyHostToDevice);
+  twice<<<1, N>>>(d);
+  cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  show(11);
+}
+
 class Mirror {
   int *host, *device;
   int length;
@@ -183,6 +205,8 @@ int main(int argc, char **) {
   with_a_constant_condition<true>();
   with_a_constant_condition<false>();
   with_guarded_frees();
+  with_a_late_vector(N);
+  with_a_lambda();
   Mirror mirror(N);
   printf("%d\n", mirror.last());
   with_vectors();

@@ -148,6 +148,32 @@ void thread_has_it() {
   std::thread([=] { h[0] = 1; }).join(); // stays: code that is not followed has it
 }
 
+void lambda_reads() {
+  int *h = (int *)calloc(N, sizeof(int)), *d;
+  const auto show = [&] { printf("%d\n", h[0]); }; // stays: the host needs its own values
+  cudaMalloc(&d, BYTES);
+  cudaMemcpy(d, h, BYTES, UP);
+  twice<<<1, N>>>(d);
+  show();
+}
+
+void library_has_the_lambda() {
+  int *h = (int *)calloc(N, sizeof(int)), *d;
+  const std::function<void()> fill = [&] { h[0] = 1; }; // stays: code that is not followed has it
+  cudaMalloc(&d, BYTES);
+  cudaMemcpy(d, h, BYTES, UP);
+  fill();
+}
+
+void length_is_known_late(int n) {
+  int *d;
+  cudaMalloc(&d, n * sizeof(int));
+  cudaMemset(d, 1, n * sizeof(int)); // stays: the text cannot be edited
+  const int length = n;
+  std::vector<int> h(length);
+  cudaMemcpy(h.data(), d, n * sizeof(int), DOWN);
+}
+
 struct Filler {
   virtual void fill(int *values) { values[0] = 1; }
 };
@@ -271,6 +297,9 @@ int main(int argc, char **argv) {
   host_is_an_array();
   host_is_reallocated();
   thread_has_it();
+  lambda_reads();
+  library_has_the_lambda();
+  length_is_known_late(argc);
   virtual_method_has_it(new Filler);
   integer_has_it();
   kernel_keeps_it();
