@@ -34,7 +34,7 @@ PARALLEL = $(MAKE) --no-print-directory -s $(if $(filter -j%,$(MAKEFLAGS)),,-j$(
 all:
 
 # Each part adds what it builds to PRODUCTS.
-include runtime/part.mk runtime/emu/part.mk translator/port/part.mk nvcc-wrap/part.mk
+include runtime/part.mk runtime/gmac/part.mk runtime/emu/part.mk translator/port/part.mk nvcc-wrap/part.mk
 include nvcc-wrap/convert/part.mk nvcc-wrap/package/part.mk
 include tests/programs.mk tests/unit/part.mk tests/fuzz/part.mk tests/proof/part.mk tests/bench/part.mk .ci/lint.mk
 

@@ -29,7 +29,7 @@ ANALYSER_NODES ?= 50000
 
 $(TIDIED): tidy/%: lint-tools
 	clang-tidy-22 --quiet $(TIDY_FLAGS) $* -- -Xclang -analyzer-config -Xclang max-nodes=$(ANALYSER_NODES) \
-	  $(LANGUAGE) $(ADSMCC_DEFINES) $(if $(filter tests/% samples/%,$*),-std=gnu11 -w) \
+	  $(LANGUAGE) -Iruntime/gmac/include $(ADSMCC_DEFINES) $(if $(filter tests/% samples/%,$*),-std=gnu11 -w) \
 	  $(if $(findstring /mpi/,$*),$(patsubst -I%,-isystem%,$(filter -I%,$(shell mpicc -show))))
 
 format: lint-tools

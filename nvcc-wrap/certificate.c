@@ -40,8 +40,7 @@ static bool is_device_link(const struct input *input) {
 static const char *way_in(const struct translated *translated, const struct symbol *symbol) {
   const char *name = symbol->name;
   if (symbol->is_defined && equal(name, "main") && !has(&translated->defined, name)) return "defines main";
-  if (!symbol->is_defined && is_among(name, "adsmMalloc adsmHook_cudaMallocManaged"))
-    return "allocates shared memory";
+  if (!symbol->is_defined && is_among(name, SHARED_ALLOCATORS)) return "allocates shared memory";
   // A table of virtual functions leads to them all.
   if (is_common_property(name) && (symbol->is_defined || !starts_with(name, "_ZTV"))) return NULL;
   if (!symbol->is_defined) return has(&translated->defined, name) ? format("refers to %s", name) : NULL;

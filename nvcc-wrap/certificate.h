@@ -5,6 +5,9 @@
 
 #include "inspect.h"
 
+// The symbols by which an object gets shared memory.
+#define SHARED_ALLOCATORS "adsmMalloc adsmHook_cudaMallocManaged gmacMalloc gmacGlobalMalloc"
+
 // The lines of an ADSM_UNIT for a program or a shared library made of these inputs. `has_company`: other
 // modules of adsmcc's may be loaded beside it.
 strings certify(const inputs *all, bool is_library, bool has_company);

@@ -19,6 +19,11 @@ static bool is_emulated_library(const struct argument *argument) {
          argument->role == ROLE_DEVICE_RUNTIME;
 }
 
+// libadsm has GMAC's functions. The library itself, if it is installed, would fight it for the same pages.
+static bool is_gmac(const struct argument *argument) {
+  return argument->role == ROLE_LIBRARY && is_among(argument->value, "gmac gmac-hpe gmac-cuda");
+}
+
 // CMake repeats what it saw in a trial link, and this link may need the emulator's other form.
 static bool is_our_emulator(const struct argument *argument) {
   return argument->role == ROLE_OTHER_FILE &&
@@ -35,7 +40,7 @@ static void add_users_arguments(strings *words, const struct command *command, s
       PUSH(*words, objects.items[next++]);
     else if (keeps_language)
       ADD(*words, "-x", argument->language_name, argument->value, "-x", "none");
-    else if (!(ROLES(argument->role) & dropped) &&
+    else if (!(ROLES(argument->role) & dropped) && !is_gmac(argument) &&
              !(command->emulates && (is_emulated_library(argument) || is_our_emulator(argument))))
       add_list(words, argument->words);
   }

@@ -27,7 +27,7 @@ struct link_plan link_plan_for(const struct command *command, inputs all) {
     plan.has_company |=
         (input->is_shared && input->is_translated) || input_refers_to(input, "dlopen adsmHook_dlopen");
     plan.wraps_free |= !input->is_translated && !input->is_shared && input_refers_to(input, "cudaFree");
-    allocates |= input_refers_to(input, "adsmMalloc adsmHook_cudaMallocManaged");
+    allocates |= input_refers_to(input, SHARED_ALLOCATORS);
   }
   plan.wraps_free &= allocates || plan.has_company;
   plan.mpi = mpi_bind(command, &all);

@@ -29,6 +29,8 @@ holds() {
 @test "C's own constructs" { holds tests/programs/c_only.c; }
 @test "kernel summaries" { holds tests/programs/kernels.cu; }
 @test "copies and memsets" { holds tests/programs/copies.cu .per-thread; }
+@test "GMAC's interface in C" { holds tests/programs/gmac_calls.c .as-cu; }
+@test "GMAC's interface in C++" { holds tests/programs/gmac_forms.cu; }
 @test "allocation" { holds tests/programs/allocation.cu; }
 @test "streams and threads" { holds tests/programs/streams_and_threads.cu; }
 @test "a polling kernel" { holds tests/programs/polling.cu; }

@@ -300,6 +300,7 @@ static struct node *lower_new(CXCursor cursor) {
   const struct record *record = element_type(node->type->target)->record;
   node->is_placed = node->kids.count && first->kind == TYPE_POINTER && first->target->kind == TYPE_VOID;
   node->has_own_allocator = (record && record->own_new) || (front.declares_placement_new && node->kids.count);
+  node->has_own_allocator |= first->record && equal(first->record->name, "adsm_placement");
   EACH(operand, node->kids)
     node->is_array |= (*operand)->type->kind == TYPE_ARRAY || (*operand)->type->is_unsigned;
   return node;

@@ -15,7 +15,9 @@ static unsigned offset_of(CXSourceLocation location, CXFile *file) {
 
 static enum family family_of_file(CXFile file) {
   const char *path = take_string(clang_getFileName(file));
-  if (starts_with(path, front.request->our_includes)) return FAMILY_CUDA;
+  // GMAC's names, such as gmac::memcpy, have models of their own.
+  if (starts_with(path, front.request->our_includes))
+    return starts_with(base_name(path), "gmac_") ? FAMILY_UNKNOWN : FAMILY_CUDA;
   if (is_mpi_header(path)) return FAMILY_UNKNOWN;
   if (precompiled_holds(front.precompiled, file)) return family_of_header(path, front.request->toolkit);
   // The last byte tells, because a header may declare itself a system header part of the way down.
