@@ -6,7 +6,7 @@
 #include "inspect.h"
 
 // The symbols by which an object gets shared memory.
-#define SHARED_ALLOCATORS "adsmMalloc adsmHook_cudaMallocManaged gmacMalloc gmacGlobalMalloc"
+#define SHARED_ALLOCATORS "adsmMalloc adsmHook_cudaMallocManaged gmacMalloc gmacGlobalMalloc adsmShared_*"
 
 // The lines of an ADSM_UNIT for a program or a shared library made of these inputs. `has_company`: other
 // modules of adsmcc's may be loaded beside it.

@@ -32,7 +32,7 @@ struct command {
   bool is_nvcc;
   LIST(struct argument) arguments; // with those from options files and from the environment
 
-  bool emulates, explains, diffs;
+  bool emulates, explains, diffs, shares_device;
   const char *emit_folder;
   strings model_files;
   strings own_words, wrapped; // what stands ahead of --adsm-wrap, with it, and what follows it

@@ -20,6 +20,8 @@ static void add_host_flag(strings *flags, const struct command *command, const c
 strings our_flags(const struct command *command) {
   strings flags = header_flags(command);
   ADD(flags, "-include", "adsm/shielded.h");
+  // nvcc keeps a plain -D from the host compiler's last step, which is the one that reads hooks.h.
+  if (command->shares_device) add_host_flag(&flags, command, "-DADSM_SHARE_DEVICE");
   if (command->is_nvcc)
     ADD(flags, "-Xcompiler", "-include,adsm/hooks.h");
   else

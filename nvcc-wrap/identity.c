@@ -20,6 +20,7 @@ static struct text identity(const struct command *command) {
   static const char *const variables[] = {"ADSMCC_FLAGS", "NVCC_CCBIN"};
   struct text text = {0};
   text_print(&text, "adsmcc " VERSION "%s\n", command->emulates ? " -deviceemu" : "");
+  if (command->shares_device) text_put(&text, "--adsm-share-device\n");
   add_file(&text, our_program());
   add_file(&text, our_file("libexec/adsm/ptx2c"));
   add_file(&text, find_nvcc(command));

@@ -20,11 +20,20 @@ static void load(const char *path) {
   exit(1);
 }
 
+// The rows of cuda.models, less the promise that the memory is private.
+static void share_device(void) {
+  struct text rows = {0};
+  text_put(&rows, "adsm models 1\nheaders <cuda>\ncudaMalloc (write:pointer) waits\n"
+                  "cudaMallocPitch (write:pointer, write:pointer) waits\n");
+  models_add("--adsm-share-device", rows);
+}
+
 void model_files_load(const struct command *command) {
   static bool is_loaded;
   if (is_loaded) return;
   is_loaded = true;
   EACH(path, command->model_files) load(*path);
+  if (command->shares_device) share_device();
 
   const char *folder = our_file("share/adsm/models");
   const strings names = folder_list(folder);

@@ -5,7 +5,7 @@
 
 #include "system.h"
 
-enum effect { EMULATE, EMIT, ADD_MODELS, DIFF, EXPLAIN, RUN_ERRAND };
+enum effect { EMULATE, EMIT, ADD_MODELS, SHARE_DEVICE, DIFF, EXPLAIN, RUN_ERRAND };
 
 static const struct own_option {
   const char *names, *shown, *help;
@@ -18,6 +18,8 @@ static const struct own_option {
      ERRAND_BUILD},
     {"--adsm-models=*", "--adsm-models=FILE", "add models of library functions; see adsm-models(5)",
      ADD_MODELS, ERRAND_BUILD},
+    {"--adsm-share-device", "--adsm-share-device", "let the host use what cudaMalloc gives", SHARE_DEVICE,
+     ERRAND_BUILD},
     {"--adsm-diff", "--adsm-diff", "print the translation as a unified diff, and stop", DIFF, ERRAND_BUILD},
     {"--adsm-explain", "--adsm-explain", "print a remark for each decision", EXPLAIN, ERRAND_BUILD},
     {"--adsm-wrap", "--adsm-wrap", "run the rest of the line with its compilers routed through adsmcc",
@@ -40,7 +42,7 @@ int own_options_print_help(const struct command *command) {
       "faults. COMPILER is nvcc, gcc, g++, cc, c++, clang, clang++ or an MPI wrapper.\n\n"
       "Options of its own:");
   for (size_t i = 0; i < COUNT_OF(own_options); i++)
-    printf("  %-20s%s\n", own_options[i].shown, own_options[i].help);
+    printf("  %-21s%s\n", own_options[i].shown, own_options[i].help);
   puts("  --help, --version\n\n"
        "ADSMCC_FLAGS adds options to every call. See adsmcc(1), adsm(3) and nvcc --help.");
   return 0;
@@ -65,6 +67,7 @@ static void apply(struct command *command, const struct own_option *option, cons
   case EMULATE: command->emulates = true; break;
   case EMIT: command->emit_folder = path_in(word, "folder"); break;
   case ADD_MODELS: PUSH(command->model_files, path_in(word, "file")); break;
+  case SHARE_DEVICE: command->shares_device = true; break;
   case DIFF: command->diffs = true; break;
   case EXPLAIN: command->explains = true; break;
   case RUN_ERRAND: command->errand = option->errand; break;

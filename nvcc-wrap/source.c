@@ -61,12 +61,25 @@ bool source_request(const struct command *command, const struct argument *source
   return true;
 }
 
+// It ends a translation that counts on the option.
+static const char shares_device_line[] = "ADSM_NEEDS_SHARED_DEVICE";
+
+static void print_messages(const struct command *command, const struct translation *translation) {
+  const strings words = command_words(command, 0);
+  if (!words_contain(words, "-w") && !words_contain(words, "--disable-warnings"))
+    EACH(warning, translation->warnings) fprintf(stderr, "%s\n", *warning);
+  if (command->explains)
+    EACH(remark, translation->remarks) fprintf(stderr, "%s\n", *remark);
+}
+
 struct translation translate_source(const struct command *command, const struct argument *source) {
   struct translation translation = {0};
   struct request request = {0};
   const struct text contents = file_read(source->value);
   model_files_load(command);
   if (starts_with(without_byte_order_mark(contents.bytes), TRANSLATED_MARK)) {
+    if (command->shares_device && !strstr(contents.bytes, shares_device_line))
+      fail("%s was emitted without --adsm-share-device; emit it again with that option", source->value);
     translation.was_translated = true;
     PUSH(translation.files, (struct replacement){source->value, contents});
     return translation;
@@ -79,7 +92,8 @@ struct translation translate_source(const struct command *command, const struct 
     return (struct translation){.failure = "nvcc did not say how it would compile it"};
 
   translation = translate(&request);
-  if (command->explains)
-    EACH(remark, translation.remarks) fprintf(stderr, "%s\n", *remark);
+  print_messages(command, &translation);
+  if (command->shares_device && !translation.failure)
+    translator_add_line(&translation.files.items[0].contents, shares_device_line);
   return translation;
 }

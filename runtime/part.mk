@@ -53,5 +53,11 @@ $(BUILD)/include/adsm/hooks.h: $(BUILD)/obj/adsm-hooks.o runtime/part.mk
 	{ echo '/* Generated: sends CUDA calls to the hooks of libadsm. */'; \
 	  echo '#if !defined(__CUDACC__) && !defined(__ASSEMBLER__)'; \
 	  echo '#include "known.h"'; \
-	  nm -g --defined-only $< | sed -n 's/.* W adsmHook_\(.*\)/#pragma redefine_extname \1 adsmHook_\1/p'; \
+	  for name in $$(nm -g --defined-only $< | sed -n 's/.* W adsmHook_//p'); do \
+	    case $$name in cudaMalloc | cudaMallocPitch) \
+	      printf '#ifdef ADSM_SHARE_DEVICE\n#pragma redefine_extname %s adsmShared_%s\n#else\n' $$name $$name; \
+	      printf '#pragma redefine_extname %s adsmHook_%s\n#endif\n' $$name $$name ;; \
+	    *) echo "#pragma redefine_extname $$name adsmHook_$$name" ;; \
+	    esac; \
+	  done; \
 	  echo '#endif'; } >$@

@@ -177,3 +177,41 @@ cudaError_t use(void **p) { return adsmMalloc(p, 1) ? adsmFree(*p) : adsmSync();
   adsmcc g++ -deviceemu -O2 -flto main.o "$BUILD/emu/device.o" -o program
   runs_with 0
 }
+
+device_pointer_program() {
+  cat >a.cu <<'END'
+#include <stdio.h>
+#include <stdlib.h>
+int main(int argc, char **) {
+  int *d = NULL, *either, *unread;
+  cudaMalloc(&d, 64);
+  cudaMalloc(&unread, sizeof *unread);
+  cudaMalloc(&either, 4);
+  either = (int *)malloc(4);
+  cudaMemset(&unread[0], 0, 4);
+  cudaMemset(d, 1, 64);
+  *either = d[3];
+  printf("%x\n", *either);
+}
+END
+}
+
+@test "the host's plain use of device memory gets a warning that names the option, which mends it" {
+  device_pointer_program
+  run -0 adsmcc -deviceemu -c a.cu
+  [[ $output == 'a.cu:11: warning: the host uses d, '*'--adsm-share-device' && ${#lines[@]} == 1 ]]
+  run -0 adsmcc -deviceemu --adsm-share-device a.cu -o program
+  [[ $output == '' ]]
+  run -0 runs_with 0
+  [[ $output == 1010101 ]]
+}
+
+@test "an emitted source keeps its choice of --adsm-share-device" {
+  device_pointer_program
+  adsmcc --adsm-emit=with --adsm-share-device a.cu
+  adsmcc --adsm-emit=without -w a.cu
+  run ! adsmcc -deviceemu -c with/a.cu
+  contains "$output" 'this file needs --adsm-share-device'
+  run ! adsmcc -deviceemu --adsm-share-device -c without/a.cu
+  contains "$output" 'was emitted without --adsm-share-device'
+}

@@ -31,6 +31,7 @@ holds() {
 @test "copies and memsets" { holds tests/programs/copies.cu .per-thread; }
 @test "GMAC's interface in C" { holds tests/programs/gmac_calls.c .as-cu; }
 @test "GMAC's interface in C++" { holds tests/programs/gmac_forms.cu; }
+@test "device memory that is shared" { holds tests/programs/shared_device.cu; }
 @test "allocation" { holds tests/programs/allocation.cu; }
 @test "streams and threads" { holds tests/programs/streams_and_threads.cu; }
 @test "a polling kernel" { holds tests/programs/polling.cu; }

@@ -135,6 +135,7 @@ static struct translation run_passes(const struct request *request) {
 
   struct plan plan = plan_through_macros(&job, program);
   translation.remarks = remarks_of(&plan);
+  translation.warnings = analyse_device_pointers(program);
   EACH(each, plan.program->sources) {
     const struct source *source = *each;
     if (source->edits.count || source->splices.count || !translation.files.count)

@@ -35,7 +35,7 @@ struct translation {
   const char *failure; // why the file could not be parsed, or NULL
   replacements files;  // the source comes first
   strings untouched;   // the user's other headers
-  strings remarks;
+  strings remarks, warnings;
   bool was_translated; // before it came here
 };
 

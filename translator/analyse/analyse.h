@@ -8,6 +8,9 @@
 
 // Sets each node's `use`.
 void analyse_uses(const struct program *program);
+
+// device_pointers.c. Returns warnings.
+strings analyse_device_pointers(const struct program *program);
 // Sets each variable's `is_exposed` and `may_be_shared`.
 void analyse_privacy(const struct program *program);
 // Sets each function's `effects`.

@@ -37,4 +37,12 @@ extern "C"
     if (adsmRegisterUnit) adsmRegisterUnit(adsm_unit);                                                       \
   }
 
+/* Follows it in a file that was translated with --adsm-share-device. */
+#ifdef ADSM_SHARE_DEVICE
+#define ADSM_NEEDS_SHARED_DEVICE
+#else
+#define ADSM_NEEDS_SHARED_DEVICE                                                                             \
+  _Pragma("GCC error \"this file needs --adsm-share-device, as when it was emitted\"")
+#endif
+
 #endif
