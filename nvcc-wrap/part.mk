@@ -5,7 +5,7 @@ CLANG_RESOURCES = $(lastword $(shell ls -d $(LLVM)/lib/clang/[0-9][0-9]))
 MACHINE := $(shell uname -m)
 ADSMCC_DEFINES = -DVERSION='"$(VERSION)"' -DCLANG_RESOURCES='"$(CLANG_RESOURCES)"' -DMACHINE='"$(MACHINE)"'
 ADSMCC_LIBRARIES := -L$(LLVM)/lib -Wl,-rpath,$(LLVM)/lib -lclang -lelf -lz -pthread
-PARSER_HEADERS := $(patsubst translator/front/include/%,$(BUILD)/include/adsm/parser/%,$(wildcard translator/front/include/*))
+PARSER_HEADERS := $(patsubst translator/front/include/%,$(BUILD)/include/adsm/parser/%,$(shell find translator/front/include -type f))
 MODEL_FILES := $(patsubst translator/%,$(BUILD)/share/adsm/%,$(wildcard translator/models/*.models))
 PRELOADED := $(addprefix $(BUILD)/libexec/adsm/,overlay.so reroute.so)
 # Only compilers that every toolchain has: a link would make a build believe in any other.

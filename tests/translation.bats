@@ -456,3 +456,9 @@ END
     [[ -z $output ]]
   done
 }
+
+@test "a release build that uses CUDA's C++ library is translated" {
+  printf '#include <cuda/std/type_traits>\nint first(int *p) { return *p; }\n' >a.cu
+  run -0 adsmcc -DNDEBUG --adsm-diff a.cu
+  contains "$output" 'ADSM_READ(*p)'
+}

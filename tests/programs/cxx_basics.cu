@@ -53,7 +53,21 @@ static void references_and_classes() {
   EXPECT(device_value(row.cells + 1), 61);
 }
 
+struct Stepper {
+  int count;
+  int **values;
+  void step() {
+    auto all = [=]() mutable {
+      for (int i = 0; i + 1 < count; i++) (*(short **)values)[2 * i] += 1;
+    };
+    all();
+  }
+};
+
 static void templates_and_lambdas() {
+  int *stepped = counted(N, 0);
+  Stepper{4, &stepped}.step();
+  EXPECT(device_value(stepped + 2), 3);
   EXPECT(first_of(counted(N, 1)) + first_of(Row{counted(N, 2)}) + first_of(std::vector<int>{4}), 7);
   EXPECT(second_of(counted(N, 3)), 4);
   int *p = counted(N, 5);

@@ -120,6 +120,7 @@ static void add_cuda_flags(strings *arguments, const struct parse *parse) {
   PUSH(*arguments, "-include");
   PUSH(*arguments, format("%s/adsm/parser/as_nvcc.h", request->our_includes));
   PUSH(*arguments, format("-idirafter%s/adsm/parser", request->our_includes));
+  PUSH(*arguments, format("-I%s/adsm/parser/ahead", request->our_includes));
 }
 
 strings arguments_for(const struct parse *parse) {

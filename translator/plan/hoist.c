@@ -190,7 +190,7 @@ void plan_hoists(struct plan *plan) {
   struct map agreed = {0};
   EACH(function, plan->program->functions) {
     plan->function = *function;
-    if (plan->function->on_host) place_accesses(plan, &all);
+    if (plan->function->on_host && !plan_loses_this(plan)) place_accesses(plan, &all);
   }
   EACH(each, all) {
     struct hoist *hoist = *each;

@@ -82,6 +82,14 @@ static void plan_function(struct plan *plan) {
   }
 }
 
+bool plan_loses_this(const struct plan *plan) {
+  const struct record *owner = plan->function->class_of;
+  if (plan->program->language != LANGUAGE_CUDA || !owner || !owner->is_closure) return false;
+  EACH_NODE(node, plan->function->body)
+    if (node->kind == NODE_THIS) return true;
+  return false;
+}
+
 void plan_program(struct plan *plan) {
   agree_on_bit_fields(plan->program);
   plan_note_deduction(plan);

@@ -35,6 +35,9 @@ void plan_program(struct plan *plan);
 void plan_remark(struct plan *plan, struct span span, const char *pattern, ...) PRINTF_LIKE(3);
 void plan_fact(struct plan *plan, const char *pattern, ...) PRINTF_LIKE(2);
 
+// In a lambda, nvcc 13.0 turns a `this` under sizeof into 0, and the acquires ahead of a loop take sizes.
+bool plan_loses_this(const struct plan *plan);
+
 // The last rung, for what cannot be tied to an object: all shared memory becomes mapped.
 void plan_map_everything(struct plan *plan, struct span span, const char *why, const char *advice);
 

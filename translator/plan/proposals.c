@@ -37,7 +37,7 @@ void plan_proposals(struct plan *plan, void (*propose)(const struct plan *plan, 
   EACH(function, plan->program->functions) {
     struct ballot ballot = {.function = plan->function = *function};
     if (!ballot.function->on_host) continue;
-    if (!ballot.function->in_extended_lambda) propose(plan, &ballot.proposals);
+    if (!ballot.function->in_extended_lambda && !plan_loses_this(plan)) propose(plan, &ballot.proposals);
     const char *wording = wording_of(&ballot.proposals), **agreement = agreement_on(&agreed, ballot.function);
     *agreement = *agreement && !equal(*agreement, wording) ? disputed : wording;
     if (ballot.proposals.count) PUSH(ballots, ballot);
