@@ -54,19 +54,18 @@ static void references_and_classes() {
 }
 
 struct Stepper {
-  int count;
-  int **values;
-  void step() {
-    auto all = [=]() mutable {
-      for (int i = 0; i + 1 < count; i++) (*(short **)values)[2 * i] += 1;
-    };
-    all();
+  long count;
+  void step(int *values) {
+    [=] {
+      stir();
+      for (int i = 0; i < count; i++) values[i] += 1;
+    }();
   }
 };
 
 static void templates_and_lambdas() {
   int *stepped = counted(N, 0);
-  Stepper{4, &stepped}.step();
+  Stepper{4}.step(stepped);
   EXPECT(device_value(stepped + 2), 3);
   EXPECT(first_of(counted(N, 1)) + first_of(Row{counted(N, 2)}) + first_of(std::vector<int>{4}), 7);
   EXPECT(second_of(counted(N, 3)), 4);
