@@ -57,7 +57,7 @@ struct Stepper {
   long count;
   void step(int *values) {
     [=] {
-      stir();
+      const std::vector<int> steps{1}; // so the lambda is not constexpr, and its loop can be hoisted
       for (int i = 0; i < count; i++) values[i] += 1;
     }();
   }
