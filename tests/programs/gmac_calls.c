@@ -81,7 +81,7 @@ static void accelerators(void) {
   refused(gmacGetFreeMemory(count, &free_bytes), gmacErrorInvalidAccelerator);
   refused(gmacGetAcceleratorInfo(~0U, &info), gmacErrorInvalidAccelerator);
   EXPECT(gmacGetCurrentAcceleratorId(), 0);
-  EXPECT(strcmp(gmacGetErrorString((gmacError_t)15), gmacGetErrorString(gmacErrorUnknown)), 0);
+  EXPECT(strstr(gmacGetErrorString(gmacErrorInvalidAccelerator), "GPU") != NULL, 1);
 }
 
 enum { ROUNDS = 20 };

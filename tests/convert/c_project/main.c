@@ -9,7 +9,8 @@ int *h_steps, *d_steps;
 
 static void open_field(struct field *field, int length) {
   field->length = length;
-  if ((field->host = malloc(length * sizeof(float))) == NULL) exit(1);
+  const int has_failed = (field->host = malloc(length * sizeof(float))) == NULL;
+  if (has_failed) exit(1);
   cudaMalloc((void **)&field->device, length * sizeof(float));
 }
 
@@ -26,7 +27,7 @@ int main(void) {
   open_field(&field, LENGTH);
   h_steps = calloc(LENGTH, sizeof(int));
   cudaMalloc((void **)&d_steps, LENGTH * sizeof(int));
-  for (int i = 0; i < LENGTH; i++) field.host[i] = h_steps[i] = i;
+  for (int i = 0; i < LENGTH; i++) field.host[i] = (float)(h_steps[i] = i);
   cudaMemcpy(d_steps, h_steps, LENGTH * sizeof(int), cudaMemcpyHostToDevice);
   run(&field);
   printf("%g\n", field.host[LENGTH - 1]);
