@@ -53,7 +53,7 @@ END
 }
 
 @test "the runtime exports only its own names, and handles no faults" {
-  [[ -z $(nm -g --defined-only "$BUILD/lib/libadsm.a" | awk 'NF == 3 && $3 !~ /^adsm/') ]]
+  [[ -z $(nm -g --defined-only "$BUILD/lib/libadsm.a" | awk 'NF == 3 && $3 !~ /^(adsm|gmac[A-Z])/') ]]
   run -1 grep -E ' U (sigaction|signal|mprotect|cudaMallocManaged|cu[A-Z])' <(nm "$BUILD/lib/libadsm.a")
 }
 
