@@ -95,3 +95,28 @@ END
   contains "$output" 'kept h_a and d_a: merged, it would not compile'
   lacks "$(<out.cu)" d_b
 }
+
+@test "a download that waited for a memset leaves a wait, which mapped memory needs" {
+  doubling_program 'cudaDeviceSynchronize(); cudaMemset(d, 1, 32);' >a.cu
+  adsm-convert a.cu -o out.cu
+  contains "$(<out.cu)" $'cudaMemset(h, 1, 32);\n  adsmSync();'
+}
+
+@test "a refill merges behind a wait for the kernel's own stream" {
+  cat >a.cu <<'END'
+#include <stdlib.h>
+__global__ void look(const int *data) { atomicAdd((int *)0, data[0]); }
+int main() {
+  int *h = (int *)calloc(1, 32), *d;
+  cudaStream_t stream;
+  cudaStreamCreate(&stream);
+  cudaMalloc(&d, 32);
+  cudaMemcpyAsync(d, h, 32, cudaMemcpyHostToDevice, stream);
+  look<<<1, 1, 0, stream>>>(d);
+  cudaStreamSynchronize(stream);
+  h[0] = 1;
+}
+END
+  adsm-convert a.cu -o out.cu
+  lacks "$(<out.cu)" cudaMemcpy
+}

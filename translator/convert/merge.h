@@ -116,6 +116,9 @@ struct obstacle renames_check(const struct naming *naming, const struct change *
 // hoisting.c. Whether the vector can be declared where the device's buffer is allocated.
 bool can_hoist(const struct pair *pair);
 
+// waits.c
+bool wait_covers(const struct event *wait, const struct object *buffer);
+
 // skipped.c
 struct obstacle check_skipped(const struct pair *pair);
 

@@ -182,7 +182,8 @@ static struct state step(struct proof *proof, struct state state, const struct e
     if (concerns(event, proof->naming->dropped)) on_name(proof, &state, event, DROPPED);
   }
   if (event->kind == EVENT_COPY && has_role(proof, event, ROLE_GONE)) on_copy(proof, &state, event);
-  if (event->kind == EVENT_WAIT || event->kind == EVENT_WAIT_ALL) state.is_busy = false;
+  if (state.is_busy && (event->kind == EVENT_WAIT || event->kind == EVENT_WAIT_ALL))
+    state.is_busy = !wait_covers(event, proof->pair->object[DEVICE]);
   if (event->kind == EVENT_SWITCH) state.is_astray = state.merged_exists || state.exists[DEVICE];
   if (event->kind == EVENT_END && proof->naming && state.merged_exists && !either_exists)
     refuse(proof, CAUSE_LIFETIME, proof->pair->object[HOST]->allocation,

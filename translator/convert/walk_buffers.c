@@ -82,6 +82,7 @@ static struct value fill(const struct call *call, bool on_device) {
                 (struct event){EVENT_WRITE, .node = call->node, .bytes = argument(call, 2).number,
                                .size = size->is_constant && size->has_value ? size->value : -1,
                                .on_device = on_device, .binding = is_zero ? BINDING_NULL : BINDING_NONE});
+  if (on_device) record((struct event){EVENT_QUEUE, .node = call->node});
   return (struct value){.to = on_device ? (struct pointers){0} : where};
 }
 

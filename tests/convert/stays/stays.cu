@@ -93,6 +93,15 @@ void refilled_behind_the_kernel() {
   h[0] = 1; // stays: the device needs its own values
 }
 
+void refilled_behind_another_wait(cudaStream_t busy, cudaStream_t idle) {
+  int *h = (int *)calloc(N, sizeof(int)), *d;
+  cudaMalloc(&d, BYTES);
+  cudaMemcpy(d, h, BYTES, UP);
+  look<<<1, 1, 0, busy>>>(d);
+  cudaStreamSynchronize(idle);
+  h[0] = 1; // stays: the device needs its own values
+}
+
 void fresh_memory_is_taken_for_zero() {
   int *h = (int *)malloc(BYTES), *d;
   h[0] = -1;
@@ -290,6 +299,7 @@ int main(int argc, char **argv) {
   destructor_reads();
   refilled_ahead_of_the_kernel();
   refilled_behind_the_kernel();
+  refilled_behind_another_wait(0, 0);
   fresh_memory_is_taken_for_zero();
   size_changes(argc);
   size_changes_each_round(argc);
